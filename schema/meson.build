@@ -6,4 +6,8 @@ migration_files = files(
   '004_upkeep.sql',
   '005_loads.sql',
   '006_feed.sql',
+  '007_deletion.sql',
+  '008_former_claims.sql',
+  '009_loaded_files.sql',
+  '010_visibility.sql',
 )

@@ -1,0 +1,1 @@
+-- Former locations, and who may change protection.
