@@ -7,7 +7,7 @@ from harness.access import Principal
 from harness.catalog import Namespace
 from harness.daemon import run_growler
 from harness.stores.memory_s3 import MemoryS3
-from harness.upkeep import WAREHOUSE, undrop
+from harness.upkeep import dropped_as, undrop
 
 RELEASES = sorted(path.name for path in saved_catalog.HOME.iterdir() if path.is_dir())
 
@@ -73,14 +73,14 @@ def test_claims_still_hold_and_the_dropped_table_can_be_registered(cluster, sign
     sales = Namespace(sign_in("admin").client, ("sales",))
     sales.table("twin").register(sales.table("orders").metadata_location()).error(400, says="overlaps")
 
-    dropped = "SELECT metadata_location FROM growler.relations WHERE dropped_at IS NOT NULL"
+    dropped = "SELECT metadata_location FROM growler.relations WHERE name = 'dropped'"
     assert sales.table("back").register(cluster.database.value(dropped)).ok()["metadata"]["snapshots"]
 
 
 def test_the_dropped_table_can_be_brought_back(sign_in):
     client = sign_in("admin").client
-    (dropped,) = client.get(f"{WAREHOUSE}/dropped").ok()["dropped"]
-    back = Namespace(client, ("sales",)).table("back")
+    sales = Namespace(client, ("sales",))
+    (dropped,), back = dropped_as(sales.table("dropped")), sales.table("back")
     undrop(client, dropped, back).ok(204)
     assert back.metadata()["snapshots"]
 

@@ -1,5 +1,6 @@
 """A catalog as plain-text files: its database, its warehouse, and the replies that it gave."""
 
+import base64
 import gzip
 import json
 import subprocess
@@ -50,10 +51,7 @@ def dump(database: Database, *options: str) -> str:
 
 
 def save(folder: Path, database: Database, store: MemoryS3, expected: Expected) -> None:
-    files = {
-        key: (gzip.decompress(content) if _is_compressed(key) else content).decode()
-        for key, content in store.objects.items()
-    }
+    files = {key: _to_text(key, content) for key, content in store.objects.items()}
     folder.mkdir(exist_ok=True)
     (folder / "database.sql").write_text(dump(database))
     for name, content in (("warehouse.json", files), ("expected.json", asdict(expected))):
@@ -66,9 +64,17 @@ def put_back(folder: Path, database: Database, store: MemoryS3) -> Expected:
         [*psql, "-f", folder / "database.sql", database.url], stdout=subprocess.DEVNULL, check=True
     )
     for key, text in json.loads((folder / "warehouse.json").read_text()).items():
-        store.objects[key] = gzip.compress(text.encode()) if _is_compressed(key) else text.encode()
+        store.objects[key] = _from_text(key, text)
     return Expected(**json.loads((folder / "expected.json").read_text()))
 
 
-def _is_compressed(key: str) -> bool:
-    return key.endswith(".gz.metadata.json")
+def _to_text(key: str, content: bytes) -> str:
+    if key.endswith(".gz.metadata.json"):
+        return gzip.decompress(content).decode()
+    return (content if key.endswith(".json") else base64.b64encode(content)).decode()
+
+
+def _from_text(key: str, text: str) -> bytes:
+    if key.endswith(".gz.metadata.json"):
+        return gzip.compress(text.encode())
+    return text.encode() if key.endswith(".json") else base64.b64decode(text)

@@ -1,16 +1,23 @@
 """`tests/run save-catalog`: saves a small catalog with some of everything, for the upgrade test."""
 
+import io
 import itertools
 import sys
 import tempfile
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from harness import build, saved_catalog
 from harness.access import BOOTSTRAP, MANAGEMENT, Principal
-from harness.catalog import PREFIX, Namespace, Table, transact
+from harness.catalog import PREFIX, Namespace, Table, made, transact
 from harness.cluster import Cluster
+from harness.lake import Lake
+from harness.loading import create_like, load
 from harness.postgres import Postgres
 from harness.stores.memory_s3 import BUCKET, MemoryS3
+from harness.upkeep import KEEP_ONLY_HEADS, WAREHOUSE, run_job, set_policy
 
 STORAGE = {
     "s3.region": "us-east-1",
@@ -56,6 +63,44 @@ def add_contents(sales: Namespace) -> list[str]:
     return [f"{PREFIX}/namespaces", *listings, *(entry.path for entry in entries)]
 
 
+def add_upkeep(managed: Namespace, store: MemoryS3) -> list[str]:
+    """Tables with real manifests, and their jobs and policies. Returns the paths that show them."""
+    managed.create().ok()
+    short_log = {"write.metadata.previous-versions-max": "1"}
+    events, lender, borrower = (
+        Lake(made(managed.table(name), properties=KEEP_ONLY_HEADS | short_log), write=store.write)
+        for name in ("events", "lender", "borrower")
+    )
+    for _ in range(3):
+        events.overwrite()
+    run_job(events.table, "expire")
+    run_job(events.table, "clean", dry_run=True)
+    events.overwrite()
+    set_policy(managed.client, events.table, protected=True, expire_every_ms=0).ok(204)
+
+    lender.commit([lent := lender.new_file("data/lent.parquet"), lender.new_file()])
+    borrower.commit([lent])
+    lender.table.drop(purgeRequested="true").ok(204)
+
+    rows = io.BytesIO()
+    pq.write_table(pa.table({"id": [1, 2]}), rows)
+    store.write(source := f"s3://{BUCKET}/saved/landing/a.parquet", rows.getvalue())
+    loaded = create_like(managed.table("loaded"), source)
+    load(loaded, source)
+    store.write(unfit := f"s3://{BUCKET}/saved/landing/b.parquet", b"no Parquet file")
+    load(loaded, unfit, state="failed")
+    made(gone := managed.table("unregistered")).unregister().ok()
+
+    (idle := managed.child("idle")).create().ok()
+    set_policy(managed.client, idle, clean_every_ms=7 * 24 * 60 * 60 * 1000).ok(204)
+    policies = [
+        f"{WAREHOUSE}/policy?on=table&namespace=managed&name=events",
+        f"{WAREHOUSE}/policy?on=namespace&namespace=managed%1Fidle",
+    ]
+    tables = [events.table, lender.table, borrower.table, loaded, gone]
+    return [*(table.path for table in tables), *policies, f"{WAREHOUSE}/jobs", f"{WAREHOUSE}/dropped"]
+
+
 def add_administration(admin: Principal, sales: Namespace) -> tuple[list[Principal], list[str]]:
     """Returns the new principals, and the paths that show the rest."""
     second = {"name": "second", "location": f"s3://{BUCKET}/second", "storage": STORAGE}
@@ -72,11 +117,14 @@ def add_administration(admin: Principal, sales: Namespace) -> tuple[list[Princip
 def make(folder: Path, cluster: Cluster, store: MemoryS3) -> None:
     storage = [f"{key}={value}" for key, value in STORAGE.items()]
     daemon = cluster.start(
-        bootstrap_credential=BOOTSTRAP, storage=storage, **saved_catalog.daemon_settings(store)
+        bootstrap_credential=BOOTSTRAP,
+        storage=storage,
+        drop_grace="3650d",
+        **saved_catalog.daemon_settings(store),
     )
     admin = Principal.sign_in(daemon.client())
     sales = Namespace(admin.client, ("sales",))
-    contents = add_contents(sales)
+    contents = add_contents(sales) + add_upkeep(Namespace(admin.client, ("managed",)), store)
     (etl, analyst), administration = add_administration(admin, sales)
 
     probes = [f"{sales.path}/tables", sales.table("orders").path, sales.view("recent").path]

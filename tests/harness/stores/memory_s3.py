@@ -1,10 +1,15 @@
 """Just enough of S3, in memory, to hold a warehouse."""
 
 from urllib.parse import unquote
+from xml.etree import ElementTree
 
 from harness.web import Mock, Request, Response
 
 BUCKET = "lake"
+
+
+def key_of(location: str) -> str:
+    return location.removeprefix(f"s3://{BUCKET}/")
 
 
 class MemoryS3(Mock):
@@ -19,6 +24,9 @@ class MemoryS3(Mock):
         storage = [f"s3.endpoint={self.url}", "s3.region=us-east-1", "s3.sts-enabled=false"]
         return {"warehouse": f"s3://{BUCKET}/warehouse", "storage": storage, "env": keys}
 
+    def write(self, location: str, content: bytes):
+        self.objects[key_of(location)] = content
+
     def serve(self, request: Request) -> Response:
         key = unquote(request.path).removeprefix(f"/{BUCKET}").removeprefix("/")
         if request.method == "PUT":
@@ -27,6 +35,10 @@ class MemoryS3(Mock):
         if request.method == "DELETE":
             self.objects.pop(key, None)
             return Response(204)
+        if "delete" in request.query:
+            for named in ElementTree.fromstring(request.body).iterfind(".//{*}Key"):
+                self.objects.pop(named.text, None)
+            return Response(body="<DeleteResult/>")
         if not key:
             return self._list(request.query["prefix"])
         if key not in self.objects:
@@ -49,4 +61,5 @@ class MemoryS3(Mock):
         if not wanted:
             return Response(body=content)
         first, last = map(int, wanted.removeprefix("bytes=").split("-"))
-        return Response(206, content[first : last + 1])
+        extent = f"bytes {first}-{min(last, len(content) - 1)}/{len(content)}"
+        return Response(206, content[first : last + 1], {"content-range": extent})
