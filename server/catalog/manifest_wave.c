@@ -44,11 +44,9 @@ static const char *path_of(const struct reading *reading)
     return reading->snapshot ? reading->snapshot->manifest_list : reading->listed->path;
 }
 
-static bool is_whole(const struct fetch *fetch, const struct reading *reading, const struct decoded *decoded,
-                     struct error *err)
+static bool is_whole(const struct reading *reading, const struct decoded *decoded, struct error *err)
 {
-    return reading->snapshot ? table_check_list(fetch->table->table, reading->snapshot, decoded->list, err)
-                             : manifest_check(decoded->manifest, reading->listed, err);
+    return decoded->is_list || manifest_check(decoded->manifest, reading->listed, err);
 }
 
 static bool decode(const struct fetch *fetch, const struct reading *reading, struct decoded *decoded,
@@ -64,7 +62,7 @@ static bool decode(const struct fetch *fetch, const struct reading *reading, str
     return (decoded->is_list
                 ? !!(decoded->list = manifest_list_read(decoded->arena, scratch, bytes, max_len, err))
                 : !!(decoded->manifest = manifest_read(decoded->arena, scratch, bytes, max_len, err))) &&
-           is_whole(fetch, reading, decoded, err);
+           is_whole(reading, decoded, err);
 }
 
 static bool read_one(void *context, size_t index, struct error *err)
@@ -100,10 +98,18 @@ static bool answer(const struct fetch *fetch, struct reading *reading, struct de
     if (!arena_defer(fetch->holder, release, decoded, err) ||
         !arena_reserve(fetch->holder, arena_size(decoded->arena), err))
         return false;
-    if (decoded->is_list)
-        reading->list = decoded->list;
-    else
+    if (!decoded->is_list) {
         reading->manifest = decoded->manifest;
+        return true;
+    }
+
+    /* A copy, since snapshots with different summaries may share the cached list. */
+    struct manifest_list *list = arena_make(fetch->holder, struct manifest_list, err);
+    if (!list)
+        return false;
+    *list = *decoded->list;
+    list->may_be_cut_short = snapshot_shortfall(reading->snapshot, list) > 0;
+    reading->list = list;
     return true;
 }
 
@@ -127,7 +133,7 @@ static bool answer_from_memory(const struct fetch *fetch, struct reading *readin
                                                                 path_of(reading), reading->snapshot)
                                           : NULL;
     struct error doubt;
-    return !cached || !is_whole(fetch, reading, cached, &doubt) || answer(fetch, reading, TAKE(cached), err);
+    return !cached || !is_whole(reading, cached, &doubt) || answer(fetch, reading, TAKE(cached), err);
 }
 
 static bool find_misses(struct fetch *fetch, struct wave *wave, struct error *err)

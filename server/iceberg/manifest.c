@@ -237,19 +237,24 @@ const struct manifest *manifest_read(struct arena *arena, struct arena *scratch,
     return read_as(arena, scratch, file, max_len, FIXED_WITH_LENGTH, err);
 }
 
+/*
+ * The length decides, since writers get counts and statuses wrong. Tools that move a table rewrite its paths
+ * and leave the old lengths, so a manifest of another length is whole if it has as many entries as its list
+ * says.
+ */
 bool manifest_check(const struct manifest *manifest, const struct manifest_file *listed, struct error *err)
 {
+    int64_t expected = 0;
     bool counts_are_known = true;
     for (size_t status = 0; status < ENTRY_STATUS_COUNT; status++) {
-        int64_t expected = listed->entry_counts[status];
-        counts_are_known &= expected != UNKNOWN_COUNT;
-        if (manifest->entry_counts[status] < expected)
-            return fail(err, ERR_BAD_REQUEST,
-                        "it has %" PRId64 " entries of status %zu, and its list says %" PRId64,
-                        manifest->entry_counts[status], status, expected);
+        counts_are_known &= listed->entry_counts[status] != UNKNOWN_COUNT;
+        expected += MAX(listed->entry_counts[status], 0);
     }
-    /* Tools that move a table rewrite its paths and leave the old lengths, so whole counts decide. */
-    return counts_are_known || manifest->length >= listed->length ||
-           fail(err, ERR_BAD_REQUEST, "it has %" PRId64 " bytes, and its list says %" PRId64,
-                manifest->length, listed->length);
+    bool has_all_entries = (int64_t)manifest->entries.count >= expected;
+    return manifest->length == listed->length ||
+           (has_all_entries && (counts_are_known || manifest->length > listed->length)) ||
+           fail(err, ERR_BAD_REQUEST,
+                "it is cut short: it has %" PRId64 " bytes and %zu entries, and its list says %" PRId64
+                " bytes",
+                manifest->length, manifest->entries.count, listed->length);
 }

@@ -59,7 +59,7 @@ struct manifest {
 const struct manifest *manifest_read(struct arena *arena, struct arena *scratch, struct slice file,
                                      size_t max_len, struct error *err) MUST_CHECK;
 
-/* ERR_BAD_REQUEST if it is shorter than its list says. */
+/* ERR_BAD_REQUEST if both its length and its number of entries show that it is cut short. */
 bool manifest_check(const struct manifest *manifest, const struct manifest_file *listed, struct error *err)
     MUST_CHECK;
 

@@ -37,6 +37,12 @@ struct manifest_file {
 
 struct manifest_list {
     ARRAY(struct manifest_file) files;
+    /*
+     * It counts fewer files than the summary of the snapshot that it was read for. Usually a writer got a
+     * count wrong. But a list that is cut between two blocks is valid Avro, so the snapshot may need files
+     * that this does not lead to.
+     */
+    bool may_be_cut_short;
 };
 
 /*

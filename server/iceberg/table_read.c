@@ -4,10 +4,6 @@
 #include "iceberg/snapshot.h"
 #include "iceberg/transform_apply.h"
 
-#include <inttypes.h>
-
-#define CHECK_TOTALS_KEY "growler.check-file-totals"
-
 size_t table_find(const struct table_metadata *table, enum section_id section, int64_t id)
 {
     size_t position = table->sections[section].count;
@@ -139,14 +135,8 @@ bool table_index_snapshots(struct arena *arena, const struct table_metadata *tab
     return true;
 }
 
-bool table_check_list(const struct table_metadata *table, const struct snapshot_outline *snapshot,
-                      const struct manifest_list *list, struct error *err)
+int64_t snapshot_shortfall(const struct snapshot_outline *snapshot, const struct manifest_list *list)
 {
     int64_t count = manifest_list_live_count(list);
-    return count == UNKNOWN_COUNT || count >= snapshot->file_count ||
-           !properties_get_bool(&table->properties, CHECK_TOTALS_KEY, true) ||
-           fail(err, ERR_BAD_REQUEST,
-                "it has %" PRId64 " files, and the summary of its snapshot says %" PRId64
-                ". If it is the summary that is wrong, set the table property " CHECK_TOTALS_KEY " to false",
-                count, snapshot->file_count);
+    return count == UNKNOWN_COUNT ? 0 : MAX(snapshot->file_count - count, 0);
 }

@@ -42,9 +42,5 @@ bool table_read_snapshot(struct arena *arena, const struct table_metadata *table
 bool table_index_snapshots(struct arena *arena, const struct table_metadata *table, struct map *positions,
                            struct error *err) MUST_CHECK;
 
-/*
- * A list that was cut between two blocks is valid Avro, and only its snapshot's totals can tell. So this is
- * ERR_BAD_REQUEST if the list has fewer files, unless the table says that its totals are not to be trusted.
- */
-bool table_check_list(const struct table_metadata *table, const struct snapshot_outline *snapshot,
-                      const struct manifest_list *list, struct error *err) MUST_CHECK;
+/* How many more files the snapshot's summary counts than its list does. 0 if either has no counts. */
+int64_t snapshot_shortfall(const struct snapshot_outline *snapshot, const struct manifest_list *list);

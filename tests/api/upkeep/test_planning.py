@@ -195,15 +195,6 @@ def test_a_file_that_is_cut_off_is_never_a_shorter_plan(table, lake, victim):
     assert len(planned(table)) == 5
 
 
-def test_wrong_totals_can_be_overruled(table, lake):
-    body = lake.prepare([lake.new_file()])
-    body["updates"][0]["snapshot"]["summary"]["total-data-files"] = "2"
-    table.commit(body).ok()
-    plan(table).error(500, says="growler.check-file-totals")
-    table.set_properties({"growler.check-file-totals": "false"}).ok()
-    assert len(planned(table)) == 1
-
-
 @pytest.mark.parametrize("through_link", [False, True])
 def test_another_tables_manifests_are_not_read_even_when_cached(table, lake, through_link):
     location = lake.append()["manifest-list"]
