@@ -5,11 +5,17 @@
 #include "base/json_write.h"
 #include "cli/print.h"
 #include "cli/table/remote_table.h"
+#include "iceberg/map.h"
+#include "iceberg/snapshot.h"
 #include "iceberg/snapshot_ref.h"
 
 #include <inttypes.h>
 
 #define AT(member) offsetof(struct values, member)
+
+enum {
+    MAX_IDS_IN_ERROR = 10
+};
 
 struct values {
     struct client client;
@@ -17,6 +23,7 @@ struct values {
     const char *warehouse;
     const char *snapshot;
     const char *branch;
+    bool forces;
 };
 
 SETTING_TABLE(listing, TABLE_ARGUMENT, WAREHOUSE_SETTING, CLIENT_SETTINGS);
@@ -24,6 +31,9 @@ SETTING_TABLE(rolling_back, TABLE_ARGUMENT,
               {"snapshot", SETTING_ARGUMENT, AT(snapshot), "SNAPSHOT_ID",
                .help = "From `growler table snapshots`"},
               {"branch", SETTING_TEXT, AT(branch), "NAME", MAIN_BRANCH, .help = "The branch to move",
+               .has_no_variable = true},
+              {"force", SETTING_SWITCH, AT(forces),
+               .help = "Allow a snapshot that is neither an ancestor nor a descendant of the branch's head",
                .has_no_variable = true},
               WAREHOUSE_SETTING, CLIENT_SETTINGS);
 
@@ -44,6 +54,16 @@ static bool summarise(json_t *snapshot, json_t *refs, struct error *err)
     return true;
 }
 
+static bool print_snapshots(const json_t *snapshots, json_t *refs, struct error *err)
+{
+    for (size_t i = 0; i < json_array_size(snapshots); i++)
+        if (!summarise(json_array_get(snapshots, i), refs, err))
+            return false;
+    print_table(snapshots, (const char *const[]){"snapshot-id", "committed-at", "operation", "added-records",
+                                                 "total-records", "refs", NULL});
+    return true;
+}
+
 static bool list(struct arena *arena, char *const *arguments, struct error *err)
 {
     struct values values = {0};
@@ -61,13 +81,7 @@ static bool list(struct arena *arena, char *const *arguments, struct error *err)
                    json_adopt(arena, json_pack("{sO* sO*}", "snapshots", snapshots, "refs", refs), err),
                    err) &&
                client_printed_json(client);
-
-    for (size_t i = 0; i < json_array_size(snapshots); i++)
-        if (!summarise(json_array_get(snapshots, i), refs, err))
-            return false;
-    print_table(snapshots, (const char *const[]){"snapshot-id", "committed-at", "operation", "added-records",
-                                                 "total-records", "refs", NULL});
-    return true;
+    return print_snapshots(snapshots, refs, err);
 }
 
 /* `ref` is NULL for a main branch that does not exist, as after a replace. */
@@ -103,6 +117,96 @@ static bool check_branch(const struct values *values, const json_t *json, struct
            (ref.type == REF_BRANCH || fail(err, ERR_CONFLICT, "'%s' is a tag, not a branch", values->branch));
 }
 
+static int64_t id_under(const json_t *object, const char *key)
+{
+    const json_t *id = json_member(object, key);
+    return id ? json_integer_value(id) : NO_SNAPSHOT_ID;
+}
+
+/* Fills an empty set with a snapshot and its ancestors, as far as the first that has expired. */
+static bool find_ancestry(struct arena *arena, const json_t *snapshots, int64_t id, struct map *ancestry,
+                          struct error *err)
+{
+    struct map positions = {0};
+    for (size_t i = 0; i < json_array_size(snapshots); i++) {
+        struct key key = key_of_id(id_under(json_array_get(snapshots, i), "snapshot-id"));
+        size_t *position = map_place(arena, &positions, key, err);
+        if (!position)
+            return false;
+        *position = i;
+    }
+    for (bool repeated = false; id != NO_SNAPSHOT_ID && !repeated;) {
+        if (!map_mark(arena, ancestry, key_of_id(id), &repeated, err))
+            return false;
+        id = id_under(json_array_get(snapshots, map_get(&positions, key_of_id(id))), "parent-snapshot-id");
+    }
+    return true;
+}
+
+/* What moving a branch from its head to a target does. */
+struct move {
+    bool is_in_line; /* one of the two descends from the other */
+    json_t *leaving; /* the snapshots that lead to the head and not to the target, oldest first */
+};
+
+static bool plan_move(struct arena *arena, const json_t *snapshots, int64_t head, int64_t target,
+                      struct move *move, struct error *err)
+{
+    struct map before = {0}, after = {0};
+    move->leaving = json_adopt(arena, json_array(), err);
+    if (!move->leaving || !find_ancestry(arena, snapshots, head, &before, err) ||
+        !find_ancestry(arena, snapshots, target, &after, err))
+        return false;
+    move->is_in_line =
+        head == NO_SNAPSHOT_ID || map_has(&before, key_of_id(target)) || map_has(&after, key_of_id(head));
+    for (size_t i = 0; i < json_array_size(snapshots); i++) {
+        json_t *snapshot = json_array_get(snapshots, i);
+        struct key key = key_of_id(id_under(snapshot, "snapshot-id"));
+        if (map_has(&before, key) && !map_has(&after, key) && json_array_append(move->leaving, snapshot) != 0)
+            return fail_out_of_memory(err);
+    }
+    return true;
+}
+
+static bool refuse_move(const struct values *values, const struct move *move, int64_t target,
+                        struct error *err)
+{
+    struct buf ids = buf_start(values->client.arena, err);
+    size_t count = json_array_size(move->leaving), shown = MIN(count, MAX_IDS_IN_ERROR);
+    for (size_t i = 0; i < shown; i++)
+        buf_printf(&ids, "%s%" PRId64, i ? ", " : "",
+                   id_under(json_array_get(move->leaving, count - 1 - i), "snapshot-id"));
+    if (shown < count)
+        buf_printf(&ids, " and %zu older ones", count - shown);
+    return buf_finish(&ids) &&
+           fail(err, ERR_CONFLICT,
+                "Snapshot %" PRId64
+                " is neither an ancestor nor a descendant of the head of %s, as far as the "
+                "table's snapshots show. These would leave the branch, with their rows: %s. "
+                "Give --force to move it anyway",
+                target, values->branch, ids.data);
+}
+
+static bool report_move(struct values *values, const struct remote_table *table, const struct move *move,
+                        int64_t target, struct error *err)
+{
+    struct client *client = &values->client;
+    if (client->prints_json) {
+        json_t *reply = json_pack("{ss sO sO}", "metadata-location", table->metadata_location, "metadata",
+                                  table->metadata, "left-the-branch", move->leaving);
+        return client_replace_reply(client, json_adopt(client->arena, reply, err), err) &&
+               client_printed_json(client);
+    }
+    print_format(stdout, "The branch %s of %s is now at snapshot %" PRId64 ".", values->branch, values->table,
+                 target);
+    if (!json_array_size(move->leaving)) {
+        puts("No snapshot left the branch.");
+        return true;
+    }
+    puts("These snapshots left the branch:");
+    return print_snapshots(move->leaving, json_object_get(table->metadata, "refs"), err);
+}
+
 static bool roll_back(struct arena *arena, char *const *arguments, struct error *err)
 {
     struct values values = {0};
@@ -122,9 +226,14 @@ static bool roll_back(struct arena *arena, char *const *arguments, struct error 
                     values.table, id);
 
     const json_t *ref = json_member(json_member(table.metadata, "refs"), values.branch);
-    return check_branch(&values, ref, err) && move_branch(&table, values.branch, ref, id, err) &&
-           client_report(client, "The branch %s of %s is now at snapshot %" PRId64 ".", values.branch,
-                         values.table, id);
+    const json_t *snapshots = json_member(table.metadata, "snapshots");
+    struct move move;
+    if (!check_branch(&values, ref, err) ||
+        !plan_move(arena, snapshots, id_under(ref, "snapshot-id"), id, &move, err))
+        return false;
+    if (!move.is_in_line && !values.forces)
+        return refuse_move(&values, &move, id, err);
+    return move_branch(&table, values.branch, ref, id, err) && report_move(&values, &table, &move, id, err);
 }
 
 const struct command snapshot_commands[] = {

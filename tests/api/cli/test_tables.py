@@ -116,3 +116,37 @@ def test_a_rollback_does_not_discard_a_commit_that_it_has_not_seen(table, overta
     assert "Someone else changed the table" in overtaken(f"table rollback {table} {first}", table.append)
     metadata = table.metadata()
     assert metadata["current-snapshot-id"] == metadata["snapshots"][2]["snapshot-id"]
+
+
+def ids_that_left(output: str) -> list[int]:
+    _, listing = output.split("These snapshots left the branch:\n")
+    return [int(line.split()[0]) for line in listing.splitlines()[1:]]
+
+
+def test_a_rollback_says_which_snapshots_leave_the_branch(growler, table):
+    first, second, third = (table.append() for _ in range(3))
+    table.append("audit")
+    assert ids_that_left(growler(f"table rollback {table} {first}")) == [second, third]
+    assert "No snapshot left the branch" in growler(f"table rollback {table} {third}")
+
+    reply = json.loads(growler(f"table rollback {table} {second} --json"))
+    assert reply["metadata"] == table.metadata()
+    assert reply["left-the-branch"] == [reply["metadata"]["snapshots"][2]]
+
+
+def test_a_rollback_to_another_branch_needs_force(growler, table):
+    table.append()
+    aside = table.append("audit")
+    later = [table.append() for _ in range(12)]
+    refusal = growler(f"table rollback {table} {aside}", 1)
+    assert f"{', '.join(map(str, later[:1:-1]))} and 2 older ones. Give --force" in refusal
+    assert table.metadata()["current-snapshot-id"] == later[-1]
+
+    assert ids_that_left(growler(f"table rollback {table} {aside} --force")) == later
+    assert table.metadata()["current-snapshot-id"] == aside
+
+
+def test_a_rollback_needs_force_where_the_link_has_expired(growler, table):
+    first, second, third = (table.append() for _ in range(3))
+    table.update(build.update("remove-snapshots", snapshot_ids=[second])).ok()
+    assert f"with their rows: {third}." in growler(f"table rollback {table} {first}", 1)
