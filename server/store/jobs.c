@@ -4,27 +4,38 @@
 #include "store/values.h"
 
 // clang-format off
-#define JOB_JSON(progress)                                                                                  \
+/* A principal that was made after the job only has the name of the one that asked for it. */
+#define WAS_ASKED_BY(grantees)                                                                              \
+    "EXISTS (SELECT FROM grantees AS asker WHERE asker.name = jobs.principal"                               \
+    " AND asker.id = ANY (" grantees "::uuid[]) AND asker.kind <> 'role'"                                   \
+    " AND asker.created_at <= jobs.created_at)"
+
+/* A load's error may name a source and its columns, which the table's other writers may have no right to. */
+#define ERROR_FOR(grantees)                                                                                 \
+    "CASE WHEN finished_at IS NULL AND (SELECT jobs_are_held())"                                            \
+    " THEN 'Jobs are held, since the database was restored or copied; see `growler jobs resume`'"           \
+    " WHEN error IS NULL OR kind <> 'load' OR " grantees "::uuid[] IS NULL OR " WAS_ASKED_BY(grantees)      \
+    " THEN error ELSE 'The reason shows only to ' || principal || ' and to administrators' END"
+
+#define JOB_JSON(progress, grantees)                                                                        \
     "json_build_object('id', id, 'kind', kind, 'state', state, 'namespace', " LEVELS("namespace") ","       \
     " 'name', name, 'principal', principal, 'scheduled', is_scheduled, 'dry-run', is_dry_run,"              \
     " 'created-at', " ISO_TIME("created_at") ", 'finished-at', " ISO_TIME("finished_at") ","                \
     " 'due-at', CASE WHEN state = 'queued' THEN " ISO_TIME("due_at") " END, 'attempts', attempts,"          \
-    " 'progress', " progress ", 'error', CASE WHEN finished_at IS NULL AND (SELECT jobs_are_held())"        \
-    " THEN 'Jobs are held, since the database was restored or copied; see `growler jobs resume`'"           \
-    " ELSE error END)"
+    " 'progress', " progress ", 'error', " ERROR_FOR(grantees) ")"
 
 #define SHOWS_TO(grantees)                                                                                  \
     "(" grantees "::uuid[] IS NULL OR (SELECT privileges_on(relations, " grantees ")"                       \
     " && ARRAY['manage', CASE WHEN jobs.kind = 'load' THEN 'write' END]"                                    \
     " FROM relations WHERE id = jobs.relation_id))"
 
-STATEMENT(list_jobs, TIMELINE(JOB_JSON("progress - 'paths'"),
+STATEMENT(list_jobs, TIMELINE(JOB_JSON("progress - 'paths'", "$8"),
                               "jobs WHERE warehouse_id = $5 AND namespace = coalesce($6, namespace)"
                               " AND name = coalesce($7, name) AND " SHOWS_TO("$8"),
                               "created_at", "id", "0::integer"));
 
-STATEMENT(describe_job, "SELECT coalesce((SELECT json_strip_nulls(" JOB_JSON("progress") ")::text FROM jobs"
-                        " WHERE warehouse_id = $1 AND id = $2 AND " SHOWS_TO("$3") "), '')");
+STATEMENT(describe_job, "SELECT coalesce((SELECT json_strip_nulls(" JOB_JSON("progress", "$3") ")::text"
+                        " FROM jobs WHERE warehouse_id = $1 AND id = $2 AND " SHOWS_TO("$3") "), '')");
 // clang-format on
 
 STATEMENT(add_job,

@@ -2,6 +2,7 @@
  * The rows of jobs, as those who ask for them see them. store/leases.h has the side of those who run them.
  *
  * `grantees` is a caller's, or NULL for an administrator; a job shows to whoever may ask for its kind.
+ * A load's error shows only to whoever asked for that load, and to administrators.
  * Results belong to the arena.
  */
 #pragma once

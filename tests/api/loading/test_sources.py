@@ -5,11 +5,11 @@ import uuid
 
 import pytest
 
-from harness.access import BOOTSTRAP
+from harness.access import BOOTSTRAP, MANAGEMENT
 from harness.catalog import made
 from harness.daemon import run_command
 from harness.lake import rows_of
-from harness.loading import Sources, infer_schema, load, order_load
+from harness.loading import Sources, create_like, infer_schema, load, order_load
 from harness.upkeep import WAREHOUSE, await_job, jobs_of, order, show_job
 
 NAMES = ["2026-01.parquet", "2026-02.parquet", "2025 é+%[1].parquet", "a/2026-03.parquet", "a/_k=1/b.parquet"]
@@ -156,6 +156,27 @@ def test_the_files_of_a_table_need_read_on_it(admin, namespace, table, writer, s
         ):
             reply.error(403, says=f"{source} reaches into a table or view that {writer.name} may not read")
     assert load(table.via(reader.client), f"{allowed}/**/*.parquet")["progress"]["rows"] == 1
+
+
+def test_the_error_of_a_load_shows_only_to_its_asker_and_administrators(
+    admin, namespace, table, writer, sources, allowed
+):
+    file = sources.write({"salary": [7]})
+    secret = create_like(namespace.table("secret"), file, location=f"{allowed}/layoffs")
+    load(secret, file)
+    asker = admin.create_principal(write=table, read=secret)
+    job = load(table.via(asker.client), f"{allowed}/layoffs/data", state="failed")
+    assert "layoffs" in job["error"] and "salary" in job["error"]
+    assert jobs_of(table.via(asker.client)) == jobs_of(table) == [job]
+
+    admin.client.delete(f"{MANAGEMENT}/principals/{asker.name}").ok(204)
+    namesake = admin.create_principal(name=asker.name, write=table)
+    redacted = job | {"error": f"The reason shows only to {asker.name} and to administrators"}
+    for other in (writer, admin.create_principal(manage=table), namesake):
+        assert jobs_of(table.via(other.client)) == [show_job(other.client, job["id"])] == [redacted]
+        history = other.client.get(f"{MANAGEMENT}/history").ok()
+        assert job["id"] in str(history)
+        assert "layoffs" not in str(history) and "salary" not in str(history)
 
 
 def test_no_answer_tells_what_a_closed_table_holds(namespace, table, writer, allowed):
