@@ -1,6 +1,7 @@
 """Which files a request names, and who may load them."""
 
 import os
+import re
 import uuid
 
 import pytest
@@ -166,7 +167,8 @@ def test_the_error_of_a_load_shows_only_to_its_asker_and_administrators(
     load(secret, file)
     asker = admin.create_principal(write=table, read=secret)
     job = load(table.via(asker.client), f"{allowed}/layoffs/data", state="failed")
-    assert "layoffs" in job["error"] and "salary" in job["error"]
+    secrets = re.compile("layoffs|salary")
+    assert set(secrets.findall(job["error"])) == {"layoffs", "salary"}
     assert jobs_of(table.via(asker.client)) == jobs_of(table) == [job]
 
     admin.client.delete(f"{MANAGEMENT}/principals/{asker.name}").ok(204)
@@ -176,7 +178,7 @@ def test_the_error_of_a_load_shows_only_to_its_asker_and_administrators(
         assert jobs_of(table.via(other.client)) == [show_job(other.client, job["id"])] == [redacted]
         history = other.client.get(f"{MANAGEMENT}/history").ok()
         assert job["id"] in str(history)
-        assert "layoffs" not in str(history) and "salary" not in str(history)
+        assert not secrets.search(str(history))
 
 
 def test_no_answer_tells_what_a_closed_table_holds(namespace, table, writer, allowed):
