@@ -5,7 +5,12 @@
 
 #include <errno.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <sys/socket.h>
+
+enum {
+    MOST_UNSENT_BYTES = 64 * 1024
+};
 
 DEFINE_CLEANUP(struct addrinfo *, freeaddrinfo)
 
@@ -51,6 +56,16 @@ static bool describe(struct arena *arena, const char *scheme, struct listener *l
     return listener->url != NULL;
 }
 
+/*
+ * Left alone, the kernel takes megabytes of a reply that nobody reads. The I/O thread spends its time copying
+ * them, and no budget counts them. Bytes in flight are not limited, so a distant client is no slower.
+ * Accepted sockets inherit the option.
+ */
+static bool limit_unsent_bytes(int socket)
+{
+    return setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MOST_UNSENT_BYTES}, sizeof(int)) == 0;
+}
+
 bool listener_bind(struct arena *arena, const char *address, bool uses_tls, struct listener **listener,
                    struct error *err)
 {
@@ -61,7 +76,7 @@ bool listener_bind(struct arena *arena, const char *address, bool uses_tls, stru
     bound->socket = socket(found->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (!arena_defer(arena, close_listener, bound, err))
         return false;
-    if (bound->socket < 0 ||
+    if (bound->socket < 0 || !limit_unsent_bytes(bound->socket) ||
         setsockopt(bound->socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
         bind(bound->socket, found->ai_addr, found->ai_addrlen) != 0)
         return fail(err, ERR_UNAVAILABLE, "cannot listen on %s: %s", address, strerror(errno));

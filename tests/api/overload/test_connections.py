@@ -4,6 +4,7 @@ import json
 import os
 import resource
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import pytest
 
@@ -133,6 +134,27 @@ def test_a_reply_that_is_never_read_is_given_up(start, wires):
 
     wait_until(lambda: daemon.stderr.count('"delivery":"incomplete"') == len(deaf), "the daemon to give up")
     assert len(deaf[0].read_to_end()) < size
+
+
+def unsent_bytes(port: int) -> int:
+    """What the kernel holds for sending on the connections to a port."""
+    sockets = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
+    own = [fields for fields in sockets if int(fields[1].partition(":")[2], 16) == port]
+    return sum(int(fields[4].partition(":")[0], 16) for fields in own)
+
+
+def test_replies_that_are_not_read_are_not_copied_into_the_kernel(start, wires):
+    daemon, table = start(idle_timeout="10m")
+    large = table.namespace.table("large")
+    large.create(properties={"filler": "x" * 8 * 1024**2}).ok()
+    deaf = [wires(table.client) for _ in range(20)]
+
+    for wire in deaf:
+        wire.send(wire.head("GET", large.path))
+    wait_until(lambda: unsent_bytes(daemon.port) > len(deaf) * 32 * 1024, "the replies to back up")
+    assert len(deaf[0].reply().ok()["metadata"]["properties"]["filler"]) == 8 * 1024**2
+
+    assert unsent_bytes(daemon.port) < len(deaf) * 256 * 1024
 
 
 def test_a_client_that_closes_its_half_too_early_is_let_go(start, wires):
