@@ -85,18 +85,43 @@ static size_t headroom_left_by(const struct budget *budget, size_t arena_size)
     return MIN(arena_size, budget->headroom / HEADROOM_PER_BYTE) * HEADROOM_PER_BYTE;
 }
 
+static size_t usable_after(const struct arena *arena, size_t size)
+{
+    const struct budget *budget = arena->budget;
+    return budget ? budget->limit - headroom_left_by(budget, arena->size + MIN(size, budget->limit))
+                  : SIZE_MAX / 2;
+}
+
+static bool check_fits_alone(const struct arena *arena, size_t size, size_t usable, struct error *err)
+{
+    return (size <= usable && arena->size <= usable - size) ||
+           fail(err, ERR_TOO_LARGE,
+                "The request needs more memory than the limit of %zu bytes (--memory-budget)", usable);
+}
+
+static bool fail_spent(const struct budget *budget, struct error *err)
+{
+    return fail_for_memory(err, "Requests in flight have used up the %zu bytes of --memory-budget",
+                           budget->limit);
+}
+
+bool arena_check_room(const struct arena *arena, size_t size, struct error *err)
+{
+    const struct budget *budget = arena->budget;
+    size_t usable = usable_after(arena, size);
+    return check_fits_alone(arena, size, usable, err) &&
+           (!budget || budget->used + size <= usable || fail_spent(budget, err));
+}
+
 bool arena_reserve(struct arena *arena, size_t size, struct error *err)
 {
     struct budget *budget = arena->budget;
-    size_t limit = budget ? budget->limit : SIZE_MAX / 2;
-    size_t usable = budget ? limit - headroom_left_by(budget, arena->size + MIN(size, limit)) : limit;
-    if (size > usable || arena->size > usable - size)
-        return fail(err, ERR_TOO_LARGE,
-                    "The request needs more memory than the limit of %zu bytes (--memory-budget)", usable);
+    size_t usable = usable_after(arena, size);
+    if (!check_fits_alone(arena, size, usable, err))
+        return false;
     if (budget && atomic_fetch_add(&budget->used, size) + size > usable) {
         atomic_fetch_sub(&budget->used, size);
-        return fail_for_memory(err, "Requests in flight have used up the %zu bytes of --memory-budget",
-                               limit);
+        return fail_spent(budget, err);
     }
     arena->size += size;
     return true;
@@ -160,6 +185,18 @@ void *arena_grow(struct arena *arena, void *memory, size_t old_size, size_t new_
         return resize_block(arena, CONTAINER_OF(memory, struct block, data), old_size, new_size, err);
     void *grown = allocate(arena, new_size, err);
     return grown && old_size ? memcpy(grown, memory, old_size) : grown;
+}
+
+void arena_discard(struct arena *arena, void *memory, size_t size)
+{
+    if (size <= LARGEST_SHARED)
+        return;
+    struct block *block = CONTAINER_OF(memory, struct block, data);
+    LIST_REMOVE(block, link);
+    free(block);
+    arena->size -= size;
+    if (arena->budget)
+        atomic_fetch_sub(&arena->budget->used, size);
 }
 
 void *arena_copy(struct arena *arena, const void *data, size_t size, struct error *err)

@@ -48,6 +48,9 @@ void *arena_calloc(struct arena *arena, size_t count, size_t item_size, struct e
 void *arena_grow(struct arena *arena, void *memory, size_t old_size, size_t new_size, struct error *err)
     MUST_CHECK;
 
+/* Ends the life of such an allocation early. A large one goes back to the budget at once. */
+void arena_discard(struct arena *arena, void *memory, size_t size);
+
 void *arena_copy(struct arena *arena, const void *data, size_t size, struct error *err) MUST_CHECK;
 char *arena_strndup(struct arena *arena, const char *text, size_t len, struct error *err) MUST_CHECK;
 char *arena_strdup(struct arena *arena, const char *text, struct error *err) MUST_CHECK;
@@ -56,6 +59,9 @@ char *arena_printf(struct arena *arena, struct error *err, const char *format, .
 
 /* Counts memory that a library allocates for the arena's lifetime against its budget. */
 bool arena_reserve(struct arena *arena, size_t size, struct error *err) MUST_CHECK;
+
+/* Fails as arena_reserve would at this moment, but takes nothing. */
+bool arena_check_room(const struct arena *arena, size_t size, struct error *err) MUST_CHECK;
 
 /* Calls `release(object)` when the arena is freed, or at once if this fails. */
 bool arena_defer(struct arena *arena, void (*release)(void *), void *object, struct error *err) MUST_CHECK;

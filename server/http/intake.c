@@ -18,6 +18,7 @@ enum {
     MAX_DISCARDED_LEN = 64 * 1024,
     MAX_PUBLIC_BODY_LEN = 64 * 1024,
     SLOWEST_BYTES_PER_MS = 16,
+    BYTES_PER_SPARE_BYTE = 8,
 };
 
 /* A client that takes us for a proxy sends a whole URL, and a server must accept that (RFC 9112, 3.2.2). */
@@ -58,6 +59,8 @@ static bool route(struct request *request, struct error *err)
     if (request->match.warehouse)
         request->call.warehouse_name = request->match.warehouse;
     request->call.needs = request->match.route->privilege;
+    if (route_only_reads(request->match.route))
+        request->call.store = store_share(request->call.store, SHARE_READS);
     return true;
 }
 
@@ -131,9 +134,11 @@ static enum MHD_Result conclude_headers(struct request *request)
     const struct framing *framing = &request->framing;
     request->needs_sign_in = false;
     end_dispatch(request);
-    /* All of it at once, or many large bodies would each get half way and then be refused. */
-    bool has_room = request->err.kind == ERR_NONE &&
-                    (!framing->length || buf_reserve(&request->body, (size_t)framing->length));
+    /* A body is charged as it arrives, but one that has no room even now need not be sent. */
+    bool has_room =
+        request->err.kind == ERR_NONE &&
+        (!framing->length || arena_check_room(request->arena, (size_t)framing->length, &request->err));
+    request->body_due_us = clock_steady_us() + request->server->options.idle_timeout_ms * 1000;
     return has_room || is_worth_discarding(request) ? await_more(request) : refuse_unread(request);
 }
 
@@ -147,15 +152,18 @@ static enum MHD_Result receive_headers(struct request *request, const char *vers
     return ok && request->needs_sign_in && try_dispatch(request) ? MHD_YES : conclude_headers(request);
 }
 
-/* A trickle would keep the connection from ever being idle, and hold its memory for as long as it liked. */
-static bool check_pace(const struct request *request, struct error *err)
+/*
+ * A trickle would keep the connection from ever being idle, and hold its memory for as long as it liked. Each
+ * byte earns time, but no more than --idle-timeout can be saved up, or a quick start would pay for a trickle.
+ */
+static bool keep_pace(struct request *request, size_t received, struct error *err)
 {
-    size_t received = request->body.len + request->discarded_len;
-    int64_t allowed_ms =
-        request->server->options.idle_timeout_ms + (int64_t)(received / SLOWEST_BYTES_PER_MS);
-    return clock_steady_us() - request->began_us <= allowed_ms * 1000 ||
+    int64_t now_us = clock_steady_us();
+    request->body_due_us = MIN(request->body_due_us + (int64_t)received * 1000 / SLOWEST_BYTES_PER_MS,
+                               now_us + request->server->options.idle_timeout_ms * 1000);
+    return now_us <= request->body_due_us ||
            fail(err, ERR_BAD_REQUEST,
-                "The request body is arriving too slowly (--idle-timeout, and then %d KB a second)",
+                "The request body is arriving too slowly (more than --idle-timeout behind %d KB a second)",
                 SLOWEST_BYTES_PER_MS);
 }
 
@@ -168,12 +176,38 @@ static bool check_more_can_come(const struct request *request, struct error *err
            fail(err, ERR_BAD_REQUEST, "The request body ended before its Content-Length");
 }
 
+/* In smaller steps than a buffer takes by itself, so that the budget pays for little more than has come. */
+static bool make_room(struct request *request, size_t len, struct error *err)
+{
+    struct buf *body = &request->body;
+    if (len < body->capacity)
+        return true;
+    size_t longest = request->framing.is_chunked ? request->server->options.max_body_size
+                                                 : (size_t)request->framing.length;
+    size_t capacity = MIN(len + len / BYTES_PER_SPARE_BYTE, longest) + 1;
+    char *data = arena_grow(request->arena, body->data, body->capacity, capacity, err);
+    if (!data)
+        return false;
+    body->data = data;
+    body->capacity = capacity;
+    return true;
+}
+
 static bool take_data(struct request *request, struct slice data, struct error *err)
 {
-    if (!check_body_size(request, request->body.len + data.len, err) || !check_pace(request, err))
+    size_t len = request->body.len + data.len;
+    if (!check_body_size(request, len, err) || !keep_pace(request, data.len, err) ||
+        !make_room(request, len, err))
         return false;
     buf_append_slice(&request->body, data);
     return !request->body.failed && check_more_can_come(request, err);
+}
+
+/* When bodies outgrow the budget together, what a refused one gives back lets the others finish. */
+static void drop_body(struct request *request)
+{
+    arena_discard(request->arena, request->body.data, request->body.capacity);
+    request->body = buf_start(request->arena, &request->err);
 }
 
 /* The rest of a refused body, which must pass before libmicrohttpd can reply. */
@@ -182,7 +216,7 @@ static bool discard_data(struct request *request, struct slice data)
     struct error ignored;
     request->discarded_len += data.len;
     return request->discarded_len <= MAX(request->server->options.max_body_size, MAX_DISCARDED_LEN) &&
-           check_pace(request, &ignored);
+           keep_pace(request, data.len, &ignored);
 }
 
 static enum MHD_Result receive_data(struct request *request, struct slice data)
@@ -190,6 +224,7 @@ static enum MHD_Result receive_data(struct request *request, struct slice data)
     if (request->err.kind == ERR_NONE) {
         if (take_data(request, data, &request->err))
             return await_more(request);
+        drop_body(request);
         if (!request->server->options.tls.key) {
             request->status = reply_send_directly(request_socket(request), &request->err);
             request->leaves_input_unread = true;

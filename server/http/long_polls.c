@@ -8,7 +8,8 @@ enum {
     ROUND_MS = 50,
     ROUNDS_PER_ROLL_CALL = 20, /* which finds the clients that have gone */
     IDLE_ROUND_MS = 60 * 60 * 1000,
-    /* Each takes a database connection for a moment, and commits must not queue behind a crowd of them. */
+    /* Each takes a database connection for a moment, and other reads must not queue behind a crowd of them.
+     */
     MOST_WOKEN_IN_A_ROUND = 32,
     /* A request keeps a session for each change of grants that it has waited through. */
     MOST_BYTES_HELD = 64 * 1024,

@@ -30,6 +30,7 @@ struct request {
 
     struct match match;
     struct framing framing;
+    int64_t body_due_us; /* when the body is too slow, unless more of it has come */
     size_t discarded_len;
     struct buf body;
     const json_t *json; /* the body, for a route that takes JSON */

@@ -123,6 +123,12 @@ const struct route routes[] = {
     {0},
 };
 
+bool route_only_reads(const struct route *route)
+{
+    return route->privilege != PUBLIC &&
+           (route->privilege & (LIST | READ) || text_equals(route->method, "GET"));
+}
+
 void routes_write_endpoints(struct buf *out)
 {
     json_open_array(out, "endpoints");

@@ -37,6 +37,9 @@ struct route {
 /* Ends with a row that has no method. */
 extern const struct route routes[];
 
+/* Whether it is a caller's read. The health checks are not, since they must not wait behind those. */
+bool route_only_reads(const struct route *route);
+
 /* Writes `endpoints` into an open object. */
 void routes_write_endpoints(struct buf *out);
 

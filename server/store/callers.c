@@ -72,7 +72,8 @@ bool store_add_external_principal(struct store *store, const char *name, struct 
 bool store_list_inherited_grants(struct store *store, struct arena *arena, const char *grantees,
                                  struct inherited_grant **grants, size_t *count, struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &QUERY(list_inherited_grants, grantees), err);
+    const PGresult *rows =
+        store_query(store_share(store, SHARE_SESSIONS), arena, &QUERY(list_inherited_grants, grantees), err);
     if (!rows || !(*grants = arena_array(arena, struct inherited_grant, (size_t)PQntuples(rows), err)))
         return false;
     *count = (size_t)PQntuples(rows);

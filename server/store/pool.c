@@ -4,10 +4,18 @@
 
 #include <stdlib.h>
 
+/* The whole of a pool, or a share of it. */
 struct store {
+    struct pool *pool;
+    size_t most_taken;
+    size_t taken, waiting;
+    pthread_cond_t returned;
+};
+
+struct pool {
     struct store_options options;
     pthread_mutex_t mutex;
-    pthread_cond_t returned;
+    struct store whole, shares[SHARE_COUNT];
     struct histogram exchanges; /* with their wait for a connection */
     tally failures;
     tally waiting;
@@ -18,60 +26,121 @@ struct store {
 
 STATEMENT(ping, "SELECT $1::integer");
 
+static struct store part_of(struct pool *pool, size_t divisor)
+{
+    return (struct store){pool, MAX(pool->options.connections / divisor, 1),
+                          .returned = PTHREAD_COND_INITIALIZER};
+}
+
 struct store *store_new(const struct store_options *options, struct error *err)
 {
-    struct store *store = calloc(1, sizeof *store + options->connections * sizeof store->free[0]);
-    if (!store) {
+    struct pool *pool = calloc(1, sizeof *pool + options->connections * sizeof pool->free[0]);
+    if (!pool) {
         (void)fail_out_of_memory(err);
         return NULL;
     }
-    store->options = *options;
-    store->free_count = options->connections;
-    pthread_mutex_init(&store->mutex, NULL);
-    pthread_cond_init(&store->returned, NULL);
-    return store;
+    pool->options = *options;
+    pool->free_count = options->connections;
+    pthread_mutex_init(&pool->mutex, NULL);
+    pool->whole = part_of(pool, 1);
+    pool->shares[SHARE_READS] = part_of(pool, 2);
+    pool->shares[SHARE_SESSIONS] = part_of(pool, 5);
+    return &pool->whole;
 }
 
 void store_free(struct store *store)
 {
     if (!store)
         return;
-    for (size_t i = 0; i < store->free_count; i++)
-        connection_close(store->free[i]);
-    free(store);
+    struct pool *pool = store->pool;
+    for (size_t i = 0; i < pool->free_count; i++)
+        connection_close(pool->free[i]);
+    free(pool);
+}
+
+struct store *store_share(struct store *store, enum share share)
+{
+    return &store->pool->shares[share];
 }
 
 const struct store_options *store_options(const struct store *store)
 {
-    return &store->options;
+    return &store->pool->options;
 }
 
 struct connection *store_connect(const struct store *store, struct error *err)
 {
-    return connection_open(store->options.url, store->options.timeout_ms, store->options.timeout_ms, err);
+    const struct store_options *options = store_options(store);
+    return connection_open(options->url, options->timeout_ms, options->timeout_ms, err);
+}
+
+static bool is_full(const struct store *store)
+{
+    return store->taken == store->most_taken;
+}
+
+/* With the mutex held, as is the next. */
+static bool enter(struct store *store, struct deadline deadline)
+{
+    for (bool has_time = true; has_time && is_full(store);) {
+        store->waiting++;
+        tally_add(&store->pool->waiting, 1);
+        has_time = condition_wait_until(&store->returned, &store->pool->mutex, deadline);
+        tally_add(&store->pool->waiting, -1);
+        store->waiting--;
+    }
+    if (is_full(store))
+        return false;
+    store->taken++;
+    return true;
+}
+
+static void leave(struct store *store)
+{
+    store->taken--;
+    pthread_cond_signal(&store->returned);
+}
+
+static bool is_share(const struct store *store)
+{
+    return store != &store->pool->whole;
+}
+
+static bool enter_share(struct store *share, struct deadline deadline, struct error *err)
+{
+    if (is_full(share) && share->waiting >= share->pool->options.most_waiting_readers)
+        return fail(err, ERR_UNAVAILABLE, "Too many reads are waiting for the database (--max-workers)");
+    return enter(share, deadline) ||
+           fail(err, ERR_UNAVAILABLE,
+                "All %zu database connections that such reads may use are busy (--database-connections)",
+                share->most_taken);
 }
 
 static bool take_place(struct store *store, struct connection **connection, struct error *err)
 {
-    struct deadline deadline = deadline_in_ms(store->options.timeout_ms);
-    LOCK(&store->mutex);
-    for (bool has_time = true; has_time && !store->free_count;) {
-        tally_add(&store->waiting, 1);
-        has_time = condition_wait_until(&store->returned, &store->mutex, deadline);
-        tally_add(&store->waiting, -1);
-    }
-    if (!store->free_count)
+    struct pool *pool = store->pool;
+    struct deadline deadline = deadline_in_ms(pool->options.timeout_ms);
+    LOCK(&pool->mutex);
+    if (is_share(store) && !enter_share(store, deadline, err))
+        return false;
+    if (!enter(&pool->whole, deadline)) {
+        if (is_share(store))
+            leave(store);
         return fail(err, ERR_UNAVAILABLE, "All %zu database connections are busy (--database-connections)",
-                    store->options.connections);
-    *connection = store->free[--store->free_count];
+                    pool->options.connections);
+    }
+    *connection = pool->free[--pool->free_count];
     return true;
 }
 
 static void return_place(struct store *store, struct connection *connection)
 {
-    LOCK(&store->mutex);
-    store->free[store->free_count++] = connection;
-    pthread_cond_signal(&store->returned);
+    struct pool *pool = store->pool;
+    LOCK(&pool->mutex);
+    pool->free[pool->free_count++] = connection;
+    leave(&pool->whole);
+    if (is_share(store))
+        leave(store);
 }
 
 static enum exchange exchange_in_pool(struct store *store, const struct query *queries, size_t count,
@@ -99,9 +168,9 @@ enum exchange store_exchange(struct store *store, const struct query *queries, s
 {
     int64_t began_us = clock_steady_us();
     enum exchange outcome = exchange_in_pool(store, queries, count, rows, err);
-    histogram_add(&store->exchanges, clock_steady_us() - began_us);
+    histogram_add(&store->pool->exchanges, clock_steady_us() - began_us);
     if (outcome == EXCHANGE_LOST || (outcome != EXCHANGE_COMMITTED && err->kind == ERR_UNAVAILABLE))
-        tally_add(&store->failures, 1);
+        tally_add(&store->pool->failures, 1);
     return outcome;
 }
 
@@ -113,7 +182,7 @@ static void release_rows(void *rows)
 /* A connection that broke unnoticed, as behind a firewall, is worth one more try. A timeout is not. */
 PGresult *store_fetch(struct store *store, const struct query *query, struct error *err)
 {
-    struct deadline deadline = deadline_in_ms(store->options.timeout_ms);
+    struct deadline deadline = deadline_in_ms(store_options(store)->timeout_ms);
     PGresult *rows = NULL;
     enum exchange outcome = store_exchange(store, query, 1, &rows, err);
     if (outcome == EXCHANGE_LOST && !deadline_passed(deadline))
@@ -148,20 +217,21 @@ void stores_write_metrics(const struct named_store *stores, size_t count, struct
 #define POOL SHORT_TEXT("pool=\"%s\"", stores[i].name)
     struct metric metric = metric_gauge(out, "database_connections_limit", "The size of a pool.");
     for (size_t i = 0; i < count; i++)
-        metric_write(metric, POOL, (int64_t)stores[i].store->options.connections);
+        metric_write(metric, POOL, (int64_t)stores[i].store->pool->options.connections);
     metric = metric_gauge(out, "database_connections_busy", "Connections in use.");
     for (size_t i = 0; i < count; i++)
-        metric_write(metric, POOL,
-                     (int64_t)(stores[i].store->options.connections - stores[i].store->free_count));
+        metric_write(
+            metric, POOL,
+            (int64_t)(stores[i].store->pool->options.connections - stores[i].store->pool->free_count));
     metric = metric_gauge(out, "database_waiting_calls", "Calls that wait for a connection.");
     for (size_t i = 0; i < count; i++)
-        metric_write(metric, POOL, stores[i].store->waiting);
+        metric_write(metric, POOL, stores[i].store->pool->waiting);
     metric = metric_counter(out, "database_failures_total",
                             "Round trips that found the database down, slow or full.");
     for (size_t i = 0; i < count; i++)
-        metric_write(metric, POOL, stores[i].store->failures);
+        metric_write(metric, POOL, stores[i].store->pool->failures);
     metric =
         metric_histogram(out, "database_duration_seconds", "Round trips, with their wait for a connection.");
     for (size_t i = 0; i < count; i++)
-        metric_write_histogram(metric, POOL, &stores[i].store->exchanges);
+        metric_write_histogram(metric, POOL, &stores[i].store->pool->exchanges);
 }

@@ -6,6 +6,7 @@ from contextlib import closing
 from harness import build
 from harness.catalog import Namespace, transact
 from harness.client import Reply
+from harness.metrics import Metrics
 from harness.waiting import wait_until
 
 
@@ -58,6 +59,26 @@ def test_several_busy_tables_leave_room_for_an_idle_one(shared_cluster, namespac
         idle.set_properties({"a": "1"}).ok()
         idle.load(headers={"Accept-Encoding": "gzip"}).ok()
     assert {commit.result().status for commit in commits} == {200, 503}
+
+
+def test_slow_reads_leave_connections_and_workers_for_commits(shared_cluster, table, background):
+    client = shared_cluster.start(max_workers=32, database_timeout="5m").client()
+    path = f"{table.namespace.path}/functions"
+
+    def count_held() -> float:
+        metrics = Metrics(client)
+        return metrics("database_connections_busy", pool="requests") + metrics("database_waiting_calls")
+
+    with shared_cluster.database.connect() as connection, connection.transaction():
+        connection.execute("LOCK growler.functions")
+        reads = [background.submit(client.get, path) for _ in range(32)]
+        wait_until(lambda: count_held() + sum(read.done() for read in reads) == 32, "the reads to pile up")
+
+        assert Metrics(client)("database_connections_busy", pool="requests") < 10
+        table.via(client).append()
+        table.namespace.via(client).table("new").create().ok()
+        client.get("/health/ready").ok()
+    assert {read.result().status for read in reads} == {200, 503}
 
 
 def test_a_transaction_with_many_deep_locations_fits_the_lock_table(namespace, free_directory):

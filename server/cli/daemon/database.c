@@ -24,6 +24,7 @@ bool database_open(struct arena *arena, const struct daemon_settings *settings, 
     *database = (struct database){.options = {.url = settings->database_url,
                                               .connections = (size_t)settings->database_connections,
                                               .timeout_ms = settings->database_timeout_ms}};
+    database->options.most_waiting_readers = (size_t)settings->max_workers / 2;
     if (!settings->database_url) {
         const char *data_dir = data_dir_open(arena, settings, err);
         if (!data_dir || !(database->private_server =

@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 
@@ -10,21 +10,29 @@ from harness import build
 from harness.catalog import Namespace
 from harness.client import Client
 from harness.metadata_files import with_new_uuid, write_metadata
+from harness.metrics import Metrics
 from harness.waiting import wait_until
 from harness.wire import Wire
 
 KB, MB = 1024, 1024**2
 
 
+def budget_used(client: Client) -> float:
+    return Metrics(client)("memory_budget_used_bytes")
+
+
 def fill_budget(opened: ExitStack, client: Client, path: str, length: int) -> list[Wire]:
-    """Offers bodies until one is refused. Returns the connections of those that are awaited."""
+    """Sends all but the last byte of bodies until one is refused. Returns the connections of the others."""
     awaited = []
     for _ in range(500):
+        used = budget_used(client)
         wire = opened.enter_context(Wire(client))
         if refusal := wire.offer(path, length):
             refusal.error(503, says="--memory-budget")
             assert refusal.headers["Retry-After"]
             return awaited
+        wire.send(b" " * (length - 1))
+        wait_until(lambda used=used: budget_used(client) >= used + length, "the body to arrive")
         awaited.append(wire)
     pytest.fail("no body was refused")
 
@@ -42,6 +50,54 @@ def test_large_bodies_are_refused_unsent_when_the_budget_is_spent_and_small_ones
         table.namespace.table("new").create().ok()
 
     wait_until(lambda: table.client.post(table.path, largest).status == 200, "the memory to come back")
+
+
+def test_a_body_is_charged_for_what_has_arrived(start):
+    _, table = start(idle_timeout="10m")
+    with ExitStack() as opened:
+        wires = [opened.enter_context(Wire(table.client)) for _ in range(40)]
+        for wire in wires:
+            assert wire.offer(table.path, 30 * MB) is None
+            wire.send(b" ")
+        assert budget_used(table.client) < MB
+
+        wires[0].send(b" " * 9 * MB)
+        wait_until(lambda: budget_used(table.client) > 9 * MB, "a part of the body to arrive")
+        assert budget_used(table.client) < 11 * MB
+        table.client.post(table.path, json.dumps(build.commit()).encode().ljust(30 * MB)).ok()
+
+
+def test_a_body_that_is_refused_midway_gives_its_memory_to_the_others(start):
+    _, table = start(memory_budget="32MB", max_body_size="16MB", idle_timeout="10m")
+    body = json.dumps(build.commit()).encode().ljust(12 * MB)
+    with ExitStack() as opened:
+        *others, last = wires = [opened.enter_context(Wire(table.client)) for _ in range(3)]
+        for wire in wires:
+            assert wire.offer(table.path, len(body)) is None
+        for wire in others:
+            wire.send(body[:-1])
+        wait_until(lambda: budget_used(table.client) >= 2 * len(body), "two bodies to arrive")
+
+        last.send(body[:-1])
+        wait_until(lambda: budget_used(table.client) < 2 * len(body) + MB, "the third to be dropped")
+        with suppress(ConnectionError):
+            last.send(body[-1:])
+        last.reply().error(503, says="--memory-budget")
+
+
+def test_a_quick_start_does_not_pay_for_a_trickle(start):
+    _, table = start(idle_timeout="4s")
+    with Wire(table.client) as wire:
+        assert wire.offer(table.path, 30 * MB) is None
+        wire.send(b" " * 20 * MB)
+        wait_until(lambda: budget_used(table.client) > 20 * MB, "the start to arrive")
+
+        def is_dropped():
+            with suppress(OSError):
+                wire.send(b" ")
+            return budget_used(table.client) < MB
+
+        wait_until(is_dropped, "the body to be dropped")
 
 
 def test_largest_bodies_that_come_at_once_are_each_served_or_told_to_retry(start, background):
