@@ -10,7 +10,8 @@ enum {
     IDLE_ROUND_MS = 60 * 60 * 1000,
     /* Each takes a database connection for a moment, and other reads must not queue behind a crowd of them.
      */
-    MOST_WOKEN_IN_A_ROUND = 32,
+    MOST_AWAKE = 32,
+    WORKERS_PER_AWAKE = 4,
     /* A request keeps a session for each change of grants that it has waited through. */
     MOST_BYTES_HELD = 64 * 1024,
 };
@@ -21,6 +22,7 @@ struct long_polls {
     struct server *server;
     struct ticker *ticker;
     atomic_size_t count;
+    atomic_size_t awake; /* those that have been handed to a worker again, and have not finished reading */
     unsigned rounds;
 
     pthread_mutex_t mutex;
@@ -41,8 +43,14 @@ static void release(struct long_polls *polls, struct request *request, bool has_
 {
     struct error ignored;
     polls->count--;
-    if (!has_news || !workers_submit(polls->server->workers, &request->job, &ignored))
-        MHD_resume_connection(request->connection);
+    if (has_news) {
+        request->poll->was_woken = true;
+        polls->awake++;
+        if (workers_submit(polls->server->workers, &request->job, &ignored))
+            return;
+        polls->awake--;
+    }
+    MHD_resume_connection(request->connection);
 }
 
 static void take_all(struct long_polls *polls, struct poll_list *taken)
@@ -72,13 +80,14 @@ static int64_t make_round(void *context)
 
     struct poll_list taken = STAILQ_HEAD_INITIALIZER(taken), kept = STAILQ_HEAD_INITIALIZER(kept);
     take_all(polls, &taken);
-    size_t woken = 0;
+    size_t woken = polls->awake;
+    size_t most_woken = MIN(MOST_AWAKE, server->options.max_workers / WORKERS_PER_AWAKE + 1);
     bool calls_roll = ++polls->rounds % ROUNDS_PER_ROLL_CALL == 0;
     for (struct long_poll *poll; (poll = STAILQ_FIRST(&taken));) {
         STAILQ_REMOVE_HEAD(&taken, link);
         if (server->draining || is_over(poll) || (calls_roll && request_client_has_gone(poll->request)))
             release(polls, poll->request, false);
-        else if (poll->follower.range.after < head && woken++ < MOST_WOKEN_IN_A_ROUND)
+        else if (poll->follower.range.after < head && woken++ < most_woken)
             release(polls, poll->request, true);
         else
             STAILQ_INSERT_TAIL(&kept, poll, link);
@@ -103,6 +112,8 @@ struct long_polls *long_polls_start(struct arena *arena, struct server *server, 
 bool long_polls_keep(struct long_polls *polls, struct request *request)
 {
     struct long_poll *poll = request->poll;
+    if (poll && poll->was_woken)
+        polls->awake--;
     if (!poll || request->err.kind != ERR_NONE || !poll->follower.is_caught_up ||
         deadline_passed(poll->deadline))
         return false;

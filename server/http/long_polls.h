@@ -15,6 +15,7 @@ enum {
 struct long_poll {
     struct follower follower;
     struct deadline deadline;
+    bool was_woken;
     struct request *request;
     STAILQ_ENTRY(long_poll) link;
 };
