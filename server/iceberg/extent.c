@@ -1,5 +1,18 @@
 #include "iceberg/extent.h"
 
+/*
+ * A writer that counted NaN as a value may have missed others because of it. One whose lower bound is above
+ * its upper has ordered the values in some other way.
+ */
+static bool has_sound_bounds(const struct extent *extent, const struct type *type)
+{
+    const struct value *lower = &extent->bounds[BOUND_LOWER], *upper = &extent->bounds[BOUND_UPPER];
+    if (!extent->has_bound[BOUND_LOWER])
+        return true;
+    return !value_is_nan(type, lower) &&
+           (!extent->has_bound[BOUND_UPPER] || value_compare(value_form_of(type), lower, upper) <= 0);
+}
+
 static void set_bounds(struct extent *extent, const struct type *type, const struct slice *bounds)
 {
     extent->has_no_nan |= value_form_of(type) != VALUE_REAL;
@@ -8,8 +21,7 @@ static void set_bounds(struct extent *extent, const struct type *type, const str
         return;
     for (size_t i = 0; i < BOUND_KIND_COUNT; i++)
         extent->has_bound[i] = value_from_bytes(type, bounds[i], &extent->bounds[i]);
-    /* A writer that counted NaN as a value may have missed others because of it. */
-    if (extent->has_bound[BOUND_LOWER] && value_is_nan(type, &extent->bounds[BOUND_LOWER]))
+    if (!has_sound_bounds(extent, type))
         extent->has_bound[BOUND_LOWER] = extent->has_bound[BOUND_UPPER] = false;
 }
 

@@ -52,14 +52,24 @@ static struct column_stats *find_column(struct reader *reader, int32_t id, size_
     return &column->stats;
 }
 
+/* BigQuery gives the keys and values of these maps no ids. Such a pair is known by its order. */
+static struct datum part_of_pair(struct datum pair, int32_t id, size_t position)
+{
+    bool lacks_id = datum_is(pair, SHAPE_RECORD) && datum_count(pair) == 2 &&
+                    pair.shape->parts.items[position].field_id == NO_FIELD_ID;
+    return lacks_id ? datum_at(pair, position) : datum_field(pair, id);
+}
+
 static void read_stats_map(struct reader *reader, struct datum file, size_t map)
 {
     struct field_reading *reading = &reader->reading;
     struct datum pairs = read_array(reading, file, stats_maps[map].id);
     for (size_t i = 0, count = datum_count(pairs), next = 0; i < count; i++) {
-        struct datum pair = datum_at(pairs, i), value = datum_field(pair, stats_maps[map].value_id);
-        int32_t id = (int32_t)read_number(reading, pair, stats_maps[map].key_id);
-        struct column_stats *stats = reading->failed ? NULL : find_column(reader, id, &next);
+        struct datum pair = datum_at(pairs, i), value = part_of_pair(pair, stats_maps[map].value_id, 1);
+        int64_t id = 0;
+        if (!datum_to_integer(part_of_pair(pair, stats_maps[map].key_id, 0), &id))
+            reading_reject(reading, stats_maps[map].key_id);
+        struct column_stats *stats = reading->failed ? NULL : find_column(reader, (int32_t)id, &next);
         if (!stats) {
             reading->failed = true;
             return;
