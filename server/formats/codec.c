@@ -45,10 +45,10 @@ static bool copy_plain(struct slice block, size_t max_len, struct buf *out)
     return !out->failed;
 }
 
-/* Python's writers leave part of zlib's checksum after the stream, so what follows it is ignored. */
-static bool expand_with_zlib(struct slice block, int window_bits, size_t max_len, struct buf *out)
+/* Takes one stream off the front of the block. */
+static bool inflate_stream(struct slice *block, int window_bits, size_t max_len, struct buf *out)
 {
-    z_stream state = {.next_in = (const Bytef *)block.data, .avail_in = (uInt)block.len};
+    z_stream state = {.next_in = (const Bytef *)block->data, .avail_in = (uInt)block->len};
     if (inflateInit2(&state, window_bits) != Z_OK)
         return fail_out_of_memory(out->err);
     SCOPED(inflateEnd) z_stream *stream = &state;
@@ -60,19 +60,29 @@ static bool expand_with_zlib(struct slice block, int window_bits, size_t max_len
         status = inflate(stream, Z_NO_FLUSH);
         out->len += STEP - stream->avail_out;
     }
+    *block = (struct slice){(const char *)stream->next_in, stream->avail_in};
     return status == Z_STREAM_END ||
            (status == Z_MEM_ERROR ? fail_out_of_memory(out->err) : fail_damaged(out));
 }
 
+/*
+ * Python's writers leave part of zlib's checksum after the stream, so what follows it is ignored. The count
+ * of the block's records shows whether any are missing.
+ */
 static bool expand_deflate(struct slice block, size_t max_len, struct buf *out)
 {
-    return expand_with_zlib(block, -MAX_WBITS, max_len, out);
+    return inflate_stream(&block, -MAX_WBITS, max_len, out);
 }
 
+/* Its content is that of all its members. */
 static bool expand_gzip(struct slice block, size_t max_len, struct buf *out)
 {
     const int with_gzip_header = 16;
-    return expand_with_zlib(block, MAX_WBITS + with_gzip_header, max_len, out);
+    do {
+        if (!inflate_stream(&block, MAX_WBITS + with_gzip_header, max_len, out))
+            return false;
+    } while (block.len);
+    return true;
 }
 
 static bool expand_bare_snappy(struct slice block, size_t max_len, struct buf *out)
@@ -122,9 +132,10 @@ static bool expand_zstandard(struct slice block, size_t max_len, struct buf *out
     }
 }
 
-static bool expand_bzip2(struct slice block, size_t max_len, struct buf *out)
+/* Takes one stream off the front of the block. */
+static bool expand_bzip2_stream(struct slice *block, size_t max_len, struct buf *out)
 {
-    bz_stream state = {.next_in = (char *)block.data, .avail_in = (unsigned)block.len};
+    bz_stream state = {.next_in = (char *)block->data, .avail_in = (unsigned)block->len};
     if (BZ2_bzDecompressInit(&state, 0, false) != BZ_OK)
         return fail_out_of_memory(out->err);
     SCOPED(BZ2_bzDecompressEnd) bz_stream *stream = &state;
@@ -136,8 +147,18 @@ static bool expand_bzip2(struct slice block, size_t max_len, struct buf *out)
         status = BZ2_bzDecompress(stream);
         out->len += STEP - stream->avail_out;
     } while (status == BZ_OK && !stream->avail_out);
+    *block = (struct slice){stream->next_in, stream->avail_in};
     return status == BZ_STREAM_END ||
            (status == BZ_MEM_ERROR ? fail_out_of_memory(out->err) : fail_damaged(out));
+}
+
+static bool expand_bzip2(struct slice block, size_t max_len, struct buf *out)
+{
+    do {
+        if (!expand_bzip2_stream(&block, max_len, out))
+            return false;
+    } while (block.len);
+    return true;
 }
 
 static const struct codec codecs[] = {
