@@ -102,6 +102,12 @@ static bool match_field(const struct matching *matching, struct parquet_node *no
         return has_only_nulls(matching->footer, node) ? adapt_nulls(matching, node, field)
                                                       : fail_in_column(node, err);
 
+    /* The pages of an optional key have a level more, so a new footer cannot mend it. */
+    if (node->kind == PARQUET_MAP && !node->children[0].is_required)
+        return refuse_column(node, err,
+                             "its keys are optional, which PyIceberg cannot read; rewrite the file, or insert"
+                             " the rows with an engine");
+
     node->hides_values = misleads_readers(&node->type, &field->type);
     /* Trino hashes an int as the long that it may become, and DuckDB finds no binary value in them. */
     node->hides_bloom = node->type.meaning == MEANS_PLAIN && node->type.physical != PARQUET_INT64;

@@ -1,5 +1,5 @@
 /*
- * Matching a Parquet file's columns to a table's, by name. A name in another ASCII letter case matches too.
+ * Matching a Parquet file's columns to a table's, by name. See parquet_names.h for other spellings.
  * A refusal is ERR_BAD_REQUEST, and names the column and a remedy.
  */
 #pragma once

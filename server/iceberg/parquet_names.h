@@ -10,7 +10,8 @@
 
 /*
  * For each of a struct's children, the position of its field in `type`, or NOWHERE; in `scratch`. The exact
- * spelling wins. Without it, a name that fits several fields in other letter cases is refused.
+ * spelling wins. Then come other letter cases, and then the escaped names that Iceberg's writers store. A
+ * name that fits several fields alike is refused.
  */
 const size_t *parquet_pair_by_name(struct arena *scratch, const struct parquet_node *node,
                                    const struct type *type, struct error *err) MUST_CHECK;

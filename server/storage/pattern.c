@@ -54,6 +54,10 @@ static bool matches_segment(struct slice pattern, struct slice name)
 
 bool pattern_matches(const char *rest, const char *name)
 {
+    /* Hadoop and EMR leave an empty file of this name beside each folder. */
+    if (text_ends_with(name, "_$folder$"))
+        return false;
+
     struct slice steps[LOCATION_MAX_DEPTH];
     size_t count = 0;
     for (struct slice left = slice_of(rest);

@@ -1,6 +1,6 @@
 /*
  * Locations with wildcards. `*` stands for any part of one name, and a segment `**` for any number of them.
- * Neither matches the start of a hidden name.
+ * Neither matches the start of a hidden name, or a folder's marker.
  */
 #pragma once
 

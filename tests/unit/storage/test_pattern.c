@@ -40,6 +40,8 @@ static void wildcards_match_names_that_are_not_hidden(void **state)
         {"*/**", "a", false},
         {"**", "a/", false},
         {"**", "a/_SUCCESS", false},
+        {"**", "a/b_$folder$", false},
+        {"b*", "b_$folder$", false},
         {"**", ".a/b", false},
         {"**", "_k=1/b", true},
         {"**", "a/_k=1", false},
