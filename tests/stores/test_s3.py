@@ -46,7 +46,7 @@ def test_the_three_schemes_are_one(storage, file):
     ("settings", "expected"),
     [
         ({}, {"s3.path-style-access": "false"}),
-        ({"s3.endpoint": "http://store/"}, {"s3.path-style-access": "true", "s3.endpoint": "http://store"}),
+        ({"s3.endpoint": "http://store/"}, {"s3.path-style-access": "true", "s3.endpoint": "http://store/"}),
         (
             {
                 "s3.endpoint": "http://in",
@@ -55,7 +55,7 @@ def test_the_three_schemes_are_one(storage, file):
             },
             {
                 "s3.path-style-access": "false",
-                "s3.endpoint": "https://out",
+                "s3.endpoint": "https://out/",
                 "s3.force-virtual-addressing": "true",
             },
         ),

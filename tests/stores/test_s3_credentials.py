@@ -156,7 +156,8 @@ region = wrong
     at_home = {"HOME": tmp_path, "AWS_CONFIG_FILE": None, "AWS_SHARED_CREDENTIALS_FILE": None}
     storage = open_storage({}, at_home | {"AWS_PROFILE": "lake"})
     assert (
-        storage.call("properties", FILE).items() >= {"s3.endpoint": s3.url, "s3.region": "eu-west-3"}.items()
+        storage.call("properties", FILE).items()
+        >= {"s3.endpoint": f"{s3.url}/", "s3.region": "eu-west-3"}.items()
     )
     assert storage.read(FILE) == b"a#b"
     assert s3.requests[0].headers["x-amz-security-token"] == "c=d"

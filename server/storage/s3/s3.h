@@ -8,7 +8,8 @@
 
 struct s3 {
     const char *endpoint;
-    const char *client_endpoint; /* NULL when clients should use Amazon's own */
+    const char *client_endpoint;    /* NULL when clients should use Amazon's own */
+    const char *announced_endpoint; /* the same, as they are told it */
     const char *region;
     enum option_switch path_style; /* never unset once open, like the next two */
     enum option_switch vends;

@@ -77,6 +77,11 @@ static bool choose_endpoints(struct arena *arena, struct s3 *s3, struct error *e
         s3->path_style = s3->is_amazon ? SWITCH_OFF : SWITCH_ON;
     if (!s3->client_endpoint)
         s3->client_endpoint = s3->endpoint;
+    /* Without the slash, ClickHouse repeats the table's folder in every path. Other clients take both forms.
+     */
+    if (s3->client_endpoint &&
+        !(s3->announced_endpoint = arena_printf(arena, err, "%s/", s3->client_endpoint)))
+        return false;
     if (!s3->sts.endpoint && !s3->is_amazon)
         s3->sts.endpoint = s3->endpoint; /* where MinIO and Ceph serve it */
     return default_to_amazon(arena, "s3", s3->region, &s3->endpoint, err) &&
@@ -125,7 +130,7 @@ void s3_write_client_properties(const void *store, struct buf *out)
     json_write_string(out, "s3.path-style-access", s3->path_style == SWITCH_ON ? "true" : "false");
     if (!s3->client_endpoint)
         return;
-    json_write_string(out, "s3.endpoint", s3->client_endpoint);
+    json_write_string(out, "s3.endpoint", s3->announced_endpoint);
     if (s3->path_style == SWITCH_OFF)
         json_write_string(out, "s3.force-virtual-addressing", "true");
 }
