@@ -69,8 +69,15 @@ static bool add_role(struct arena *arena, struct slice name, struct text_list *r
     return copy && array_append(arena, roles, copy, err);
 }
 
-/* An array of names, or names separated by spaces, as in `scope`. Anything else names no role. */
-static bool read_roles(struct arena *arena, const json_t *claim, struct text_list *roles, struct error *err)
+/* Only OAuth's scopes are lists in one string. Elsewhere a space is part of a name, as in "former admin". */
+static bool holds_scopes(const char *claim_name)
+{
+    return text_equals(claim_name, "scope") || text_equals(claim_name, "scp");
+}
+
+/* An array of names, or a string. Anything else names no role. */
+static bool read_roles(struct arena *arena, const char *claim_name, const json_t *claim,
+                       struct text_list *roles, struct error *err)
 {
     for (size_t i = 0; i < json_array_size(claim); i++) {
         const char *name = json_string_value(json_array_get(claim, i));
@@ -79,7 +86,10 @@ static bool read_roles(struct arena *arena, const json_t *claim, struct text_lis
     }
     if (!json_is_string(claim))
         return true;
-    for (struct slice rest = slice_of(json_string_value(claim)), name; slice_split(&rest, ' ', &name);)
+    struct slice text = slice_of(json_string_value(claim));
+    if (!holds_scopes(claim_name))
+        return add_role(arena, text, roles, err);
+    for (struct slice name; slice_split(&text, ' ', &name);)
         if (!add_role(arena, name, roles, err))
             return false;
     return true;
@@ -102,7 +112,7 @@ bool oidc_verify(struct oidc *oidc, struct arena *arena, const char *token, stru
         !jwt_check_time(&jwt, clock_now_ms(), &found.expires_at_ms, err) ||
         !read_subject(jwt.claims, &found.subject, err) ||
         !find_claim(arena, jwt.claims, options->roles_claim, &roles, err) ||
-        !read_roles(arena, roles, &found.roles, err))
+        !read_roles(arena, options->roles_claim, roles, &found.roles, err))
         return false;
     *identity = found;
     return true;

@@ -156,8 +156,20 @@ def test_a_claim_gives_roles_and_never_a_principals_rights(daemon, admin, provid
     def load(**claims) -> int:
         return table.via(bearing(daemon.client(), provider.token(**claims))).load().status
 
-    assert [load(roles=["unknown", role]), load(roles=f"a {role}"), load(roles=[ADMIN_ROLE])] == [200] * 3
+    assert [load(roles=["unknown", role]), load(roles=role), load(roles=[ADMIN_ROLE])] == [200] * 3
     assert [load(), load(roles=[reader.name, "admin"]), load(sub=reader.name), load(sub="admin")] == [404] * 4
+
+
+@pytest.mark.parametrize(("claim", "status"), [("roles", 403), ("groups", 403), ("scope", 200), ("scp", 200)])
+def test_only_a_scope_is_split_at_spaces(cluster, provider, claim, status):
+    client = cluster.start(oidc_roles_claim=claim, **provider.settings()).client()
+
+    def list_principals(value) -> int:
+        return bearing(client, provider.token(**{claim: value})).get(f"{MANAGEMENT}/principals").status
+
+    assert list_principals(f"former {ADMIN_ROLE}") == status
+    assert list_principals([f"former {ADMIN_ROLE}"]) == 403
+    assert list_principals(ADMIN_ROLE) == 200
 
 
 def test_a_subject_gets_grants_before_it_is_seen_and_manages_what_it_creates(
