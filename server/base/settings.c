@@ -126,7 +126,7 @@ static bool find_flag(struct setting_table table, const char *flag, struct sourc
 }
 
 /* The first argument row that can still take a value, or NULL. */
-static const struct setting *next_argument(struct setting_table table, const bool *given)
+static const struct setting *next_argument(struct setting_table table, const char *const *given)
 {
     for (size_t i = 0; i < table.count; i++)
         if (!setting_is_flag(&table.rows[i]) && (!given[i] || table.rows[i].type == SETTING_ARGUMENTS))
@@ -134,9 +134,19 @@ static const struct setting *next_argument(struct setting_table table, const boo
     return NULL;
 }
 
+/* `earlier` is how the same setting was spelt before, or NULL. */
+static bool check_repetition(const struct source *source, const char *earlier, struct error *err)
+{
+    if (!earlier || source->setting->type == SETTING_LIST)
+        return true;
+    if (text_equals(earlier, source->spelling))
+        return fail(err, ERR_BAD_REQUEST, "%s is given twice; keep one", earlier);
+    return fail(err, ERR_BAD_REQUEST, "both %s and %s are given; keep one", earlier, source->spelling);
+}
+
 /* Takes one flag, and its value, from `*next`. */
 static bool parse_flag(struct arena *arena, struct setting_table table, char *const **next, void *values,
-                       struct source *source, struct error *err)
+                       const char *const *given, struct source *source, struct error *err)
 {
     const char *argument = *(*next)++, *equals = strchrnul(argument, '=');
     const char *flag = arena_strndup(arena, argument, (size_t)(equals - argument), err);
@@ -144,6 +154,8 @@ static bool parse_flag(struct arena *arena, struct setting_table table, char *co
         return false;
     if (!text_starts_with(flag, "--") || !find_flag(table, flag, source))
         return fail(err, ERR_BAD_REQUEST, "unknown flag %s; see --help", flag);
+    if (!check_repetition(source, given[source->setting - table.rows], err))
+        return false;
     if (source->setting->type == SETTING_SWITCH) {
         *((bool *)values + source->setting->offset) = true;
         return !*equals || fail(err, ERR_BAD_REQUEST, "%s takes no value", flag);
@@ -154,7 +166,7 @@ static bool parse_flag(struct arena *arena, struct setting_table table, char *co
 }
 
 static bool parse_arguments(struct arena *arena, struct setting_table table, char *const *arguments,
-                            void *values, bool *given, struct error *err)
+                            void *values, const char **given, struct error *err)
 {
     bool takes_flags = true;
     for (char *const *next = arguments; *next;) {
@@ -165,7 +177,7 @@ static bool parse_arguments(struct arena *arena, struct setting_table table, cha
         }
         struct source source = {next_argument(table, given)};
         if (takes_flags && **next == '-') {
-            if (!parse_flag(arena, table, &next, values, &source, err))
+            if (!parse_flag(arena, table, &next, values, given, &source, err))
                 return false;
         } else if (!source.setting) {
             /* It is not echoed: it may be a secret that has lost its flag. */
@@ -175,7 +187,7 @@ static bool parse_arguments(struct arena *arena, struct setting_table table, cha
             if (!assign(arena, &source, slice_of(*next++), values, err))
                 return false;
         }
-        given[source.setting - table.rows] = true;
+        given[source.setting - table.rows] = source.spelling;
     }
     const struct setting *missing = next_argument(table, given);
     return !missing || missing->type == SETTING_OPTIONAL_ARGUMENT || given[missing - table.rows] ||
@@ -232,7 +244,8 @@ static bool assign_variable_or_default(struct arena *arena, const struct setting
 bool settings_parse(struct arena *arena, struct setting_table table, char *const *arguments, void *values,
                     struct error *err)
 {
-    bool *given = arena_array(arena, bool, table.count, err);
+    /* For each row, how the arguments spelt it, or NULL. */
+    const char **given = arena_array(arena, const char *, table.count, err);
     if (!given || !parse_arguments(arena, table, arguments, values, given, err))
         return false;
     for (size_t i = 0; i < table.count; i++) {

@@ -2,7 +2,8 @@
  * Settings declared as rows, which drive parsing and --help.
  *
  * A setting named "data-dir" is the flag --data-dir and the variable GROWLER_DATA_DIR. The flag wins,
- * and an empty variable counts as unset. Whatever follows "--" is an argument, even if it begins with a dash.
+ * and an empty variable counts as unset. Only a list's flag may be repeated. Whatever follows "--" is an
+ * argument, even if it begins with a dash.
  */
 #pragma once
 

@@ -88,6 +88,8 @@ static bool set_pair(struct arena *arena, const char *pair, json_t *map, struct 
     const char *key = arena_strndup(arena, name.data, name.len, err);
     if (!key)
         return false;
+    if (json_object_get(map, key))
+        return fail(err, ERR_BAD_REQUEST, "%s is given twice; keep one", key);
     if (!value.len)
         return json_object_set_new(map, key, json_null()) == 0 ||
                fail(err, ERR_BAD_REQUEST, "a key is not UTF-8");

@@ -13,7 +13,7 @@ const char *typed_location(struct arena *arena, const char *flag, const char *te
 bool typed_locations(struct arena *arena, const char *flag, const struct text_list *texts, struct error *err)
     MUST_CHECK;
 
-/* Sets KEY=VALUE pairs in `map`. KEY=@FILE reads the value from a file, and KEY= sets null. */
+/* Sets KEY=VALUE pairs in `map`. KEY=@FILE reads the value from a file, and KEY= sets null. No key twice. */
 bool typed_pairs(struct arena *arena, const char *flag, const struct text_list *pairs, json_t *map,
                  struct error *err) MUST_CHECK;
 

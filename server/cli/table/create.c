@@ -81,9 +81,10 @@ static bool read_version(const struct values *values, struct table_definition *d
     static const struct setting setting = VERSION_SETTING;
     const char *property = json_string_value(json_object_get(definition->properties, VERSION_KEY));
     int64_t version = values->format_version;
-    if (!version && property &&
-        !settings_parse_quantity(&setting, slice_trim(slice_of(property)), &version, err))
+    if (property && !settings_parse_quantity(&setting, slice_trim(slice_of(property)), &version, err))
         return fail_within(err, "--property " VERSION_KEY);
+    if (values->format_version && version != values->format_version)
+        return fail(err, ERR_BAD_REQUEST, "--format-version and --property " VERSION_KEY " differ; keep one");
     json_object_del(definition->properties, VERSION_KEY);
     definition->format_version = (int32_t)version;
     return true;
