@@ -1,5 +1,6 @@
 #include "auth/auth_state.h"
 
+#include "auth/secret.h"
 #include "auth/session_cache.h"
 #include "auth/throttle.h"
 #include "base/clock.h"
@@ -18,9 +19,11 @@ struct auth *auth_new(struct arena *arena, const struct auth_options *options, s
     if (!auth)
         return NULL;
     *auth = (struct auth){.options = *options, .store = store, .is_closed = options->mode == AUTH_OAUTH};
+    /* Logins may keep as many workers waiting as the provider may. */
+    size_t max_waiting = options->oidc.max_waiting;
     bool has_provider = options->oidc.issuer || options->oidc.audience;
     bool ok = (auth->sessions = session_cache_new(arena, SESSION_CACHE_SIZE, err)) &&
-              (auth->throttle = throttle_new(arena, err)) &&
+              (auth->throttle = throttle_new(arena, max_waiting, err)) &&
               (!has_provider || (auth->oidc = oidc_new(arena, &options->oidc, err)));
     return ok ? auth : NULL;
 }
@@ -98,7 +101,7 @@ bool auth_verify_own_token(struct auth *auth, struct arena *arena, const char *t
     if (claims->expires_at_ms <= clock_now_ms())
         return fail(err, ERR_UNAUTHENTICATED, "The token has expired");
     return store_find_caller_by_id(auth->store, arena, &claims->principal_id, caller, err) &&
-           token_check(arena, token, claims, caller->secret_hash, err);
+           token_check(arena, token, claims, secret_token_key(caller->secret_hash), err);
 }
 
 static bool verify_external_token(struct auth *auth, struct arena *arena, const char *token,

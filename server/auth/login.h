@@ -1,4 +1,5 @@
-/* Giving out tokens: for a client's credentials, or for a token that is still good. */
+/* Giving out tokens: for a client's credentials, or for a token that is still good and of a recent sign-in.
+ */
 #pragma once
 
 #include "auth/auth.h"
@@ -18,7 +19,7 @@ struct issued_token {
 
 /*
  * A refusal is ERR_UNAUTHENTICATED or ERR_TOO_MANY_ATTEMPTS. While the catalog is open, anyone gets a token
- * that means nothing. Results live in the arena.
+ * that means nothing. May wait some seconds for the throttle. Results live in the arena.
  */
 bool login_issue_token(struct auth *auth, struct arena *arena, const struct login *login,
                        struct issued_token *issued, struct error *err) MUST_CHECK;

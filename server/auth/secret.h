@@ -1,14 +1,34 @@
-/* Principals' secrets, and the salted hashes that the database keeps of them. Results live in the arena. */
+/*
+ * Principals' secrets, and the salted hashes that the database keeps of them. Results live in the arena.
+ *
+ * Every hash is slow to check, since people choose bootstrap secrets. A *strong* secret is a run of hex
+ * digits too long to guess, as every generated one is. Its hash also holds a digest that is quick to check.
+ */
 #pragma once
 
 #include "base/arena.h"
+#include "base/text.h"
 
 /* 256 random bits, in characters that need no escaping anywhere. */
 const char *secret_generate(struct arena *arena, struct error *err) MUST_CHECK;
 
-/* Slow on purpose, since people choose bootstrap secrets. */
+bool secret_is_strong(const char *secret);
+
 const char *secret_hash(struct arena *arena, const char *secret, struct error *err) MUST_CHECK;
 
 /* Takes as long whatever the outcome, and even if `hash` is NULL, which nothing matches. */
 bool secret_check(struct arena *arena, const char *secret, const char *hash, bool *matches, struct error *err)
     MUST_CHECK;
+
+/* The same in microseconds, but nothing matches a hash that has no digest. */
+bool secret_check_digest(struct arena *arena, const char *secret, const char *hash, bool *matches,
+                         struct error *err) MUST_CHECK;
+
+bool secret_has_digest(const char *hash);
+
+/* `hash`, which must be that of `secret`, with the digest. */
+const char *secret_add_digest(struct arena *arena, const char *secret, const char *hash, struct error *err)
+    MUST_CHECK;
+
+/* What signs the principal's tokens. Adding a digest does not change it. Empty if `hash` is NULL. */
+struct slice secret_token_key(const char *hash);

@@ -8,6 +8,8 @@ enum {
     FAILURES_PER_CLIENT = 10,
     FAILURES_PER_ADDRESS = 100,
     COUNTER_COUNT = 4096,
+    TURN_MS = 1000,
+    MAX_PLACES = 16,
 };
 
 struct counter {
@@ -22,15 +24,18 @@ struct throttle {
     char seed[16];
     struct counter by_client[COUNTER_COUNT];
     struct counter by_address[COUNTER_COUNT];
+    int64_t places;
+    int64_t next_turn_at_ms;
 };
 
-struct throttle *throttle_new(struct arena *arena, struct error *err)
+struct throttle *throttle_new(struct arena *arena, size_t max_waiting, struct error *err)
 {
     struct throttle *throttle = arena_make(arena, struct throttle, err);
     if (!throttle)
         return NULL;
     pthread_mutex_init(&throttle->mutex, NULL);
     random_bytes(throttle->seed, sizeof throttle->seed);
+    throttle->places = (int64_t)MIN(max_waiting, MAX_PLACES);
     return throttle;
 }
 
@@ -56,23 +61,44 @@ static void add_failure(struct counter *counters, uint64_t tag, int64_t now_ms)
     counters[tag % COUNTER_COUNT].failures++;
 }
 
-bool throttle_pass(struct throttle *throttle, const struct login_source *source, bool has_failed,
-                   int64_t now_ms, struct error *err)
+static bool take_turn(struct throttle *throttle, struct login_attempt *attempt, int64_t places,
+                      int64_t now_ms)
+{
+    int64_t turn_at_ms = MAX(throttle->next_turn_at_ms, now_ms);
+    if (!attempt->could_be_right || turn_at_ms > now_ms + places * TURN_MS)
+        return false;
+    attempt->has_turn = true;
+    attempt->turn_at_ms = turn_at_ms;
+    throttle->next_turn_at_ms = turn_at_ms + TURN_MS;
+    return true;
+}
+
+bool throttle_pass(struct throttle *throttle, struct login_attempt *attempt, int64_t now_ms,
+                   struct error *err)
 {
     const struct slice parts[] = {
-        {throttle->seed, sizeof throttle->seed}, source->address, slice_of(source->client_id)};
+        {throttle->seed, sizeof throttle->seed}, attempt->address, slice_of(attempt->client_id)};
     uint64_t address, client;
     if (!make_tag(parts, COUNT_OF(parts) - 1, &address, err) ||
         !make_tag(parts, COUNT_OF(parts), &client, err))
         return false;
 
     LOCK(&throttle->mutex);
-    if (count_failures(throttle->by_client, client, now_ms) >= FAILURES_PER_CLIENT ||
-        count_failures(throttle->by_address, address, now_ms) >= FAILURES_PER_ADDRESS)
-        return fail(err, ERR_TOO_MANY_ATTEMPTS, "Too many logins have failed. Try again in a minute");
-    if (has_failed) {
+    bool is_client_spent = count_failures(throttle->by_client, client, now_ms) >= FAILURES_PER_CLIENT;
+    bool is_spent =
+        is_client_spent || count_failures(throttle->by_address, address, now_ms) >= FAILURES_PER_ADDRESS;
+    /* Half of the line is kept for ids that are not being guessed at. */
+    int64_t places = is_client_spent ? throttle->places / 2 : throttle->places;
+    bool has_passed = !is_spent || attempt->has_turn || take_turn(throttle, attempt, places, now_ms);
+    if (has_passed && attempt->has_failed) {
         add_failure(throttle->by_client, client, now_ms);
         add_failure(throttle->by_address, address, now_ms);
     }
-    return true;
+    return has_passed || throttle_fail(err);
+}
+
+bool throttle_fail(struct error *err)
+{
+    return fail(err, ERR_TOO_MANY_ATTEMPTS,
+                "Too many logins have failed. Check the client id and the secret, and try again in a minute");
 }

@@ -1,4 +1,10 @@
-/* A limit on failed logins, by address and by client id at an address. Threads share it. */
+/*
+ * A limit on the slow checks of secrets, which bounds both guessing and the CPU time that it costs.
+ *
+ * Each address, and each client id at an address, has an allowance of failures a minute. Many callers share a
+ * proxy's address, so an attempt beyond the allowance is not simply refused: if it could be right, it waits
+ * in a line that moves once a second. Threads share the throttle.
+ */
 #pragma once
 
 #include "base/arena.h"
@@ -6,17 +12,26 @@
 
 struct throttle;
 
-struct login_source {
+struct login_attempt {
     struct slice address; /* any bytes that stand for it */
     const char *client_id;
+    bool could_be_right;
+    bool has_failed; /* set once the secret has been checked */
+
+    /* The throttle sets these. */
+    bool has_turn; /* it is beyond the allowance, and has got a place in the line */
+    int64_t turn_at_ms;
 };
 
-/* Lives as long as the arena. */
-struct throttle *throttle_new(struct arena *arena, struct error *err) MUST_CHECK;
+/* Lives as long as the arena. The line has no more than `max_waiting` places. */
+struct throttle *throttle_new(struct arena *arena, size_t max_waiting, struct error *err) MUST_CHECK;
 
 /*
- * ERR_TOO_MANY_ATTEMPTS if the source has used up its failures for this minute. Otherwise counts one, if
- * `has_failed`.
+ * Lets the attempt pass, at once or at its turn, and counts it if it has failed. Otherwise
+ * ERR_TOO_MANY_ATTEMPTS. An attempt that asks again keeps its turn. Never blocks.
  */
-bool throttle_pass(struct throttle *throttle, const struct login_source *source, bool has_failed,
-                   int64_t now_ms, struct error *err) MUST_CHECK;
+bool throttle_pass(struct throttle *throttle, struct login_attempt *attempt, int64_t now_ms,
+                   struct error *err) MUST_CHECK;
+
+/* That error, which a wrong secret also gets after its turn. */
+bool throttle_fail(struct error *err);

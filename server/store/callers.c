@@ -18,6 +18,8 @@ STATEMENT(find_caller_by_name, FIND_CALLER("name = $1"));
 STATEMENT(add_external_principal,
           "INSERT INTO grantees (name, kind) VALUES ($1, 'external') ON CONFLICT DO NOTHING");
 
+STATEMENT(replace_secret_hash, "UPDATE grantees SET secret_hash = $3 WHERE id = $1 AND secret_hash = $2");
+
 STATEMENT(list_inherited_grants,
           "SELECT (SELECT name FROM warehouses WHERE id = warehouse_id), coalesce(namespace, ''),"
           " string_agg(privilege, ',') FROM grants WHERE grantee_id = ANY ($1) AND relation_id IS NULL"
@@ -67,6 +69,13 @@ bool store_find_caller_by_name(struct store *store, struct arena *arena, const c
 bool store_add_external_principal(struct store *store, const char *name, struct error *err)
 {
     return store_execute(store, &QUERY(add_external_principal, name), NULL, err);
+}
+
+bool store_replace_secret_hash(struct store *store, const struct caller_row *caller, const char *hash,
+                               struct error *err)
+{
+    return store_execute(store, &QUERY(replace_secret_hash, caller->id.text, caller->secret_hash, hash), NULL,
+                         err);
 }
 
 bool store_list_inherited_grants(struct store *store, struct arena *arena, const char *grantees,

@@ -31,6 +31,11 @@ bool store_find_caller_by_name(struct store *store, struct arena *arena, const c
 /* Does nothing if the name is taken. */
 bool store_add_external_principal(struct store *store, const char *name, struct error *err) MUST_CHECK;
 
+/* For another form of the same secret's hash. Does nothing if the secret has changed since the row was read.
+ */
+bool store_replace_secret_hash(struct store *store, const struct caller_row *caller, const char *hash,
+                               struct error *err) MUST_CHECK;
+
 /* The privileges held on one warehouse or namespace. */
 struct inherited_grant {
     const char *warehouse;

@@ -14,15 +14,17 @@
 static void fuzz_own(struct trial *trial)
 {
     const char *token = take_text(trial);
+    struct slice key = slice_of("key");
     struct token_claims claims, again;
     if (!token_parse(token, &claims))
         return;
-    REQUIRE(trial, !accepted(trial, token_check(trial->arena, token, &claims, NULL, trial->err)));
-    const char *genuine = token_make(trial->arena, &claims, "key", trial->err);
+    REQUIRE(trial, !accepted(trial, token_check(trial->arena, token, &claims, slice_of(""), trial->err)));
+    const char *genuine = token_make(trial->arena, &claims, key, trial->err);
     REQUIRE(trial, genuine && token_parse(genuine, &again) && again.expires_at_ms == claims.expires_at_ms);
     REQUIRE(trial, uuid_equals(&again.principal_id, &claims.principal_id));
-    REQUIRE(trial, token_check(trial->arena, genuine, &again, "key", trial->err));
-    REQUIRE(trial, accepted(trial, token_check(trial->arena, token, &claims, "key", trial->err)) ==
+    REQUIRE(trial, again.signed_in_at_ms == claims.signed_in_at_ms);
+    REQUIRE(trial, token_check(trial->arena, genuine, &again, key, trial->err));
+    REQUIRE(trial, accepted(trial, token_check(trial->arena, token, &claims, key, trial->err)) ==
                        text_equals(token, genuine));
 }
 

@@ -8,6 +8,7 @@ import pytest
 from pyiceberg.catalog.rest import RestCatalog
 
 from harness.access import ADMIN_SECRET, TOKEN_EXCHANGE, Principal, ask_for_token, bearing
+from harness.tokens import HOUR_MS, expiry_ms, sign_in_ms, token_of
 from harness.waiting import wait_until
 
 
@@ -100,15 +101,18 @@ def test_the_scheme_is_taken_in_any_case(daemon, admin):
 
 
 def test_no_part_of_a_token_can_be_changed(daemon, admin):
-    version, own_id, expiry, signature = admin.create_principal().token.split(".")
+    version, own_id, expiry, sign_in, signature = admin.create_principal().token.split(".")
     admins_id = admin.token.split(".")[1]
     for parts in [
-        (version, admins_id, expiry, signature),
-        (version, own_id.upper(), expiry, signature),
-        (version, own_id, str(int(expiry) + 1), signature),
-        (version, own_id, expiry, signature[:-1]),
-        (version, own_id, expiry, ""),
-        (version, own_id, expiry),
+        (version, admins_id, expiry, sign_in, signature),
+        (version, own_id.upper(), expiry, sign_in, signature),
+        (version, own_id, str(int(expiry) + 1), sign_in, signature),
+        (version, own_id, expiry, str(int(sign_in) + 1), signature),
+        (version, own_id, expiry, "0", signature),
+        ("gt1", own_id, expiry, signature),
+        (version, own_id, expiry, sign_in, signature[:-1]),
+        (version, own_id, expiry, sign_in, ""),
+        (version, own_id, expiry, sign_in),
     ]:
         bearing(daemon.client(), ".".join(parts)).get("/v1/config").error(401)
 
@@ -151,6 +155,49 @@ def test_an_expired_token_gets_401_and_is_exchanged_only_with_credentials(shared
     exchange(client, brief.token, basic(brief.credential)).ok()
 
 
+def test_exchanges_end_24_lifetimes_after_the_sign_in_and_a_credential_begins_anew(shared_cluster, daemon):
+    """The first token lasts an hour, so none expires. Where it is exchanged, 24 lifetimes are 24 seconds."""
+    first = Principal.sign_in(daemon.client())
+    client = shared_cluster.start(token_lifetime="1s").client()
+    expiries = []
+
+    def refusal():
+        reply = exchange(client, first.token)
+        if reply.status != 200:
+            return reply
+        expiries.append(expiry_ms(reply.json["access_token"]))
+        return None
+
+    refused = wait_until(refusal, "the exchanges to end")
+
+    assert "24 token lifetimes" in refused.ok(401)["error_description"]
+    end_ms = expiry_ms(first.token) - HOUR_MS + 24_000
+    assert max(expiries, default=0) <= end_ms <= time.time() * 1000 + 1000
+    exchange(client, first.token, basic(first.credential)).ok()
+
+
+def test_an_exchange_keeps_the_time_of_the_sign_in_unless_it_brings_the_secret(shared_cluster, daemon, admin):
+    principal, client = admin.create_principal(), daemon.client()
+    old = token_of(shared_cluster.database, principal.name, signed_in_ago_ms=22 * HOUR_MS)
+    too_old = token_of(shared_cluster.database, principal.name, signed_in_ago_ms=23 * HOUR_MS + 1)
+
+    assert sign_in_ms(exchange(client, old).ok()["access_token"]) == sign_in_ms(old)
+    assert whose(daemon, too_old) == principal.name
+    exchange(client, too_old).ok(401)
+    exchange(client, too_old, basic(f"{principal.name}:wrong")).ok(401)
+    renewed = exchange(client, too_old, basic(principal.credential)).ok()["access_token"]
+    assert sign_in_ms(renewed) == expiry_ms(renewed) - HOUR_MS
+
+
+def test_a_token_of_the_first_release_serves_and_its_exchanges_end_too(shared_cluster, daemon, admin):
+    principal = admin.create_principal()
+    held = token_of(shared_cluster.database, principal.name, signed_in_ago_ms=None)
+
+    assert whose(daemon, held) == principal.name
+    assert sign_in_ms(exchange(daemon.client(), held).ok()["access_token"]) == expiry_ms(held) - HOUR_MS
+    exchange(daemon.client(), held, basic(principal.credential)).ok()
+
+
 def test_rotation_ends_the_old_secret_and_its_tokens_on_every_daemon(daemon, admin, peer, table):
     reader = admin.create_principal(read=table)
     handles = [table.via(reader.client), table.via(reader.at(peer))]
@@ -181,19 +228,6 @@ def test_a_deleted_principal_fails_on_its_next_request(admin, peer, table, attem
 
     assert send().status == 401
     table.via(namesake.client).load().error(404)
-
-
-def test_failed_logins_are_limited_for_that_client_alone(shared_cluster, admin, background):
-    client = shared_cluster.start().client()
-    victim = admin.create_principal()
-    guesses = background.map(lambda n: ask_for_token(client, basic(f"{victim.name}:{n}")), range(16))
-
-    assert sorted(reply.status for reply in guesses) == [401] * 10 + [429] * 6
-    refusal = ask_for_token(client, basic(victim.credential))
-    refusal.error(429)
-    assert refusal.headers["Retry-After"]
-    Principal.sign_in(client)
-    victim.at(client).get("/v1/config").ok()
 
 
 def test_the_database_holds_no_secret(shared_cluster, admin):

@@ -2,58 +2,110 @@
 
 #include "unit.h"
 
-#include <stdio.h>
-
 enum {
-    MINUTE_MS = 60 * 1000
+    SECOND_MS = 1000,
+    MINUTE_MS = 60 * SECOND_MS,
+    REFUSED = -1,
 };
 
-static bool pass(struct throttle *throttle, const char *address, const char *id, bool has_failed,
-                 int64_t now_ms)
+/* How long the attempt must wait, or REFUSED. */
+static int64_t ask(struct throttle *throttle, struct login_attempt attempt, int64_t now_ms)
 {
     struct error err;
-    bool ok =
-        throttle_pass(throttle, &(struct login_source){slice_of(address), id}, has_failed, now_ms, &err);
-    assert_true(ok || err.kind == ERR_TOO_MANY_ATTEMPTS);
-    return ok;
+    if (throttle_pass(throttle, &attempt, now_ms, &err))
+        return attempt.has_turn ? attempt.turn_at_ms - now_ms : 0;
+    assert_int_equal(err.kind, ERR_TOO_MANY_ATTEMPTS);
+    return REFUSED;
 }
 
-static void ten_failures_shut_one_client_out_for_the_rest_of_the_minute(void **state)
+static struct login_attempt hopeless(const char *address, const char *id)
 {
-    struct throttle *throttle = throttle_new(*state, &(struct error){0});
-    for (int i = 0; i < 10; i++)
-        assert_true(pass(throttle, "here", "etl", true, i));
-    assert_false(pass(throttle, "here", "etl", false, MINUTE_MS - 1));
-    assert_true(pass(throttle, "here", "other", false, 10));
-    assert_true(pass(throttle, "there", "etl", false, 10));
-    assert_true(pass(throttle, "here", "etl", false, MINUTE_MS));
+    return (struct login_attempt){slice_of(address), id};
 }
 
-static void a_hundred_failures_shut_the_whole_address_out(void **state)
+static struct login_attempt hopeful(const char *id)
 {
-    struct throttle *throttle = throttle_new(*state, &(struct error){0});
-    for (int i = 0; i < 100; i++) {
-        char id[16];
-        snprintf(id, sizeof id, "id%d", i);
-        assert_true(pass(throttle, "here", id, true, 0));
-    }
-    assert_false(pass(throttle, "here", "new", false, 0));
-    assert_true(pass(throttle, "there", "new", false, 0));
+    return (struct login_attempt){slice_of("here"), id, .could_be_right = true};
+}
+
+static void fail_times(struct throttle *throttle, const char *id, int times)
+{
+    for (int i = 0; i < times; i++)
+        assert_true(ask(throttle, (struct login_attempt){slice_of("here"), id, .has_failed = true}, 0) == 0);
+}
+
+static void ten_failures_spend_one_clients_allowance_for_the_rest_of_the_minute(void **state)
+{
+    struct throttle *throttle = throttle_new(*state, 4, &(struct error){0});
+    fail_times(throttle, "etl", 10);
+    assert_true(ask(throttle, hopeless("here", "etl"), MINUTE_MS - 1) == REFUSED);
+    assert_true(ask(throttle, hopeless("here", "other"), 10) == 0);
+    assert_true(ask(throttle, hopeless("there", "etl"), 10) == 0);
+    assert_true(ask(throttle, hopeless("here", "etl"), MINUTE_MS) == 0);
+}
+
+static void a_hundred_failures_spend_the_allowance_of_the_address(void **state)
+{
+    struct throttle *throttle = throttle_new(*state, 4, &(struct error){0});
+    for (int i = 0; i < 100; i++)
+        fail_times(throttle, NUMBER(i), 1);
+    assert_true(ask(throttle, hopeless("here", "new"), 0) == REFUSED);
+    assert_true(ask(throttle, hopeless("there", "new"), 0) == 0);
 }
 
 static void successes_are_not_counted(void **state)
 {
-    struct throttle *throttle = throttle_new(*state, &(struct error){0});
+    struct throttle *throttle = throttle_new(*state, 4, &(struct error){0});
     for (int i = 0; i < 1000; i++)
-        assert_true(pass(throttle, "here", "etl", false, 0));
+        assert_true(ask(throttle, hopeful("etl"), 0) == 0);
+}
+
+static void beyond_the_allowance_one_guess_a_second_is_checked(void **state)
+{
+    struct throttle *throttle = throttle_new(*state, 4, &(struct error){0});
+    fail_times(throttle, "admin", 10);
+    int checked = 0;
+    for (int64_t now_ms = 0; now_ms < MINUTE_MS; now_ms++) {
+        int64_t wait_ms = ask(throttle, hopeful("admin"), now_ms);
+        checked += wait_ms != REFUSED && now_ms + wait_ms < MINUTE_MS;
+    }
+    assert_int_equal(checked, 60);
+}
+
+static void an_id_that_is_guessed_at_fills_only_half_of_the_line(void **state)
+{
+    struct throttle *throttle = throttle_new(*state, 4, &(struct error){0});
+    for (int i = 0; i < 10; i++)
+        fail_times(throttle, NUMBER(i), 10);
+    const struct {
+        const char *id;
+        int64_t wait_ms;
+    } line[] = {{"0", 0},        {"0", 1000},     {"1", 2000},       {"0", REFUSED},
+                {"other", 3000}, {"other", 4000}, {"other", REFUSED}};
+    for (size_t i = 0; i < COUNT_OF(line); i++)
+        assert_true(ask(throttle, hopeful(line[i].id), 0) == line[i].wait_ms);
+}
+
+static void an_attempt_keeps_its_turn(void **state)
+{
+    struct error err;
+    struct throttle *throttle = throttle_new(*state, 0, &err);
+    fail_times(throttle, "admin", 10);
+    struct login_attempt attempt = hopeful("admin");
+    assert_ok(throttle_pass(throttle, &attempt, 0, &err), err);
+    assert_true(ask(throttle, hopeful("admin"), 0) == REFUSED);
+    assert_true(ask(throttle, attempt, 0) == 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        arena_test(ten_failures_shut_one_client_out_for_the_rest_of_the_minute),
-        arena_test(a_hundred_failures_shut_the_whole_address_out),
+        arena_test(ten_failures_spend_one_clients_allowance_for_the_rest_of_the_minute),
+        arena_test(a_hundred_failures_spend_the_allowance_of_the_address),
         arena_test(successes_are_not_counted),
+        arena_test(beyond_the_allowance_one_guess_a_second_is_checked),
+        arena_test(an_id_that_is_guessed_at_fills_only_half_of_the_line),
+        arena_test(an_attempt_keeps_its_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
