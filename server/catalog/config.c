@@ -27,11 +27,40 @@ static void write_duration(struct buf *out, const char *key, int64_t duration_ms
                                    : SHORT_TEXT("PT%" PRId64 "M", seconds / 60));
 }
 
+/* The authority without Azure's container, in the one spelling that keys have. */
+static struct slice host_of(const struct location *location)
+{
+    const char *authority = strstr(location->key, "://") + strlen("://");
+    size_t len = strcspn(authority, "/");
+    const char *at = memchr(authority, '@', len);
+    return at ? (struct slice){at + 1, strcspn(at + 1, "/")} : (struct slice){authority, len};
+}
+
+/* A place for tables of that kind, or NULL unless all such places are on one host. */
+static const struct location *find_only_host(const struct warehouse *warehouse, enum location_kind kind)
+{
+    const struct location *found = NULL;
+    for (size_t i = 0; i < warehouse->prefixes.count; i++) {
+        const struct prefix *prefix = &warehouse->prefixes.items[i];
+        if (prefix->location.kind != kind || prefix->ground == GROUND_IMPORT)
+            continue;
+        if (found && !slice_equals(host_of(found), host_of(&prefix->location)))
+            return NULL;
+        found = &prefix->location;
+    }
+    return found;
+}
+
 static void write_storage_properties(struct buf *out, const struct warehouse *warehouse)
 {
-    for (enum location_kind kind = 0; kind < LOCATION_KIND_COUNT; kind++)
-        if (warehouse->has_tables_on[kind])
-            storage_write_client_properties(warehouse->storage, kind, out);
+    for (enum location_kind kind = 0; kind < LOCATION_KIND_COUNT; kind++) {
+        if (!warehouse->has_tables_on[kind])
+            continue;
+        storage_write_client_properties(warehouse->storage, kind, out);
+        const struct location *place = kind == LOCATION_FILE ? NULL : find_only_host(warehouse, kind);
+        if (place)
+            storage_write_address(warehouse->storage, place, out);
+    }
 }
 
 bool catalog_write_config(struct call *call, const char *warehouse, struct buf *out, struct error *err)

@@ -38,10 +38,11 @@ struct driver {
     struct option_table options;
     size_t max_removals; /* the most names that remove_many takes */
 
-    /* Reads its options and sets `*store`, without using the network. This and the next are optional. */
+    /* Reads its options and sets `*store`, without using the network. This and the next two are optional. */
     bool (*open)(struct arena *arena, const json_t *settings, const struct http_trust *trust, void **store,
                  struct error *err);
     void (*write_client_properties)(const void *store, struct buf *out);
+    void (*write_address)(const void *store, const struct location *location, struct buf *out);
 
     /* `range` is NULL for the whole file; otherwise `max_len` is its length. */
     bool (*read)(const struct driver_call *call, const struct location *file, const struct byte_range *range,

@@ -2,6 +2,7 @@ storage = declare_dependency(
   link_with: static_library(
     'storage',
     'azure/blobs.c',
+    'azure/clients.c',
     'azure/driver.c',
     'azure/entra.c',
     'azure/request.c',

@@ -77,6 +77,12 @@ void storage_write_client_properties(const struct storage *storage, enum locatio
         drivers[kind]->write_client_properties(storage->stores[kind], out);
 }
 
+void storage_write_address(const struct storage *storage, const struct location *location, struct buf *out)
+{
+    if (drivers[location->kind]->write_address)
+        drivers[location->kind]->write_address(storage->stores[location->kind], location, out);
+}
+
 const struct driver *driver_for(enum location_kind kind)
 {
     return drivers[kind];

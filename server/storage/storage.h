@@ -25,6 +25,10 @@ bool storage_setting_is_secret(const char *key);
 /* What clients need to reach that kind of location, as members of an open JSON object. Holds no secret. */
 void storage_write_client_properties(const struct storage *storage, enum location_kind kind, struct buf *out);
 
+/* What they need besides for the host that this location names. It would mislead them about any other host.
+ */
+void storage_write_address(const struct storage *storage, const struct location *location, struct buf *out);
+
 /* Writes, reads, lists and removes one small file under `root`. The error says which step failed, and why. */
 bool storage_probe(struct storage *storage, struct arena *scratch, const struct location *root,
                    struct error *err) MUST_CHECK;

@@ -8,6 +8,7 @@ import pytest
 from azure.core.credentials import AccessToken
 from azure.core.exceptions import HttpResponseError
 from pyiceberg.io import load_file_io
+from pyiceberg.io.pyarrow import PyArrowFileIO
 
 from harness.access import BOOTSTRAP, Principal
 from harness.catalog import Namespace
@@ -21,6 +22,12 @@ from harness.web import Mock, Response
 VENDS = {"adls.vend-credentials": "true"}
 ROOT = f"abfss://{CONTAINER}@{HOST}"
 TABLES = ["t1", "a b+c=%2F&sp=racwdl", "'\"*$", "größe/氷山 🧊"]
+US_GOVERNMENT = {
+    "adls.account-host": f"{ACCOUNT}.blob.core.usgovcloudapi.net",
+    "adls.blob-storage-authority": ".blob.core.usgovcloudapi.net",
+    "adls.dfs-storage-authority": ".dfs.core.usgovcloudapi.net",
+    "adls.endpoint": "blob.core.usgovcloudapi.net",
+}
 
 
 class FixedToken:
@@ -123,20 +130,64 @@ def test_without_a_delegated_key_nothing_is_vended(stack, entra, open_storage, r
         storage.vend(f"{ROOT}/t")
 
 
-@pytest.mark.parametrize("host", [HOST, f"{ACCOUNT}.blob.core.usgovcloudapi.net"])
-def test_clients_get_the_keys_that_they_read_and_no_more(open_storage, host):
+@pytest.mark.parametrize(
+    ("host", "address"), [(HOST, {}), (f"{ACCOUNT}.blob.core.usgovcloudapi.net", US_GOVERNMENT)]
+)
+def test_clients_get_the_keys_that_they_read_and_no_more(open_storage, host, address):
     storage = open_storage({"adls.account-key": KEY, "adls.sas-lifetime": "2h"} | VENDS)
     config = storage.vend(f"abfss://{CONTAINER}@{host}/t", refresh_path="v1/again")
     sas, token = fields(config), config["adls.sas-token"]
     expiry_s = datetime.fromisoformat(sas["se"]).timestamp()
     assert (round((expiry_s - time.time()) / 60), sas["spr"]) == (120, "https")
-    assert config == {
+    assert config == address | {
         "adls.account-name": ACCOUNT,
         "adls.refresh-credentials-endpoint": "v1/again",
         "adls.sas-token": token,
         **{f"adls.sas-token.{place}": token for place in (host, ACCOUNT)},
         **{f"adls.sas-token-expires-at-ms.{place}": f"{expiry_s:.0f}000" for place in (host, ACCOUNT)},
     }
+
+
+@pytest.mark.parametrize("domain", ["dfs.core.chinacloudapi.cn", "z12.dfs.storage.azure.net"])
+def test_pyiceberg_would_take_a_token_to_the_cloud_that_the_location_names(open_storage, monkeypatch, domain):
+    """No client is made: what PyIceberg would make one from is returned in its place."""
+    monkeypatch.setattr("adlfs.AzureBlobFileSystem", dict)
+    monkeypatch.setattr("pyarrow.fs.AzureFileSystem", dict)
+    location = f"abfss://{CONTAINER}@{ACCOUNT}.{domain}/t"
+    config = open_storage({"adls.account-key": KEY} | VENDS).vend(location)
+    blob_domain = domain.replace("dfs.", "blob.")
+
+    adlfs = load_file_io(config, location).get_fs("abfss", f"{ACCOUNT}.{domain}")
+    assert adlfs["account_host"] == f"{ACCOUNT}.{blob_domain}"
+    arrow = PyArrowFileIO(config).fs_by_scheme("abfss", None)
+    assert (arrow["blob_storage_authority"], arrow["dfs_storage_authority"]) == (
+        f".{blob_domain}",
+        f".{domain}",
+    )
+
+
+def test_an_endpoint_is_given_to_java_and_arrow_on_any_cloud(azurite, storage):
+    host, endpoint = f"{ACCOUNT}.dfs.core.chinacloudapi.cn", f"{azurite.gate.url}/{ACCOUNT}"
+    config = storage.vend(f"abfss://{CONTAINER}@{host}/t")
+    assert config[f"adls.connection-string.{host}"] == endpoint
+    assert f"https://{config['adls.account-host']}" == endpoint
+    for service in ("blob", "dfs"):
+        scheme, authority = (config[f"adls.{service}-storage-{part}"] for part in ("scheme", "authority"))
+        assert f"{scheme}://{authority}/{ACCOUNT}" == endpoint
+
+
+def test_engines_with_credentials_of_their_own_learn_the_cloud_too(cluster):
+    """The warehouse is local and only allows the other places, so the daemon asks Azure nothing."""
+
+    def defaults(*places: str) -> dict:
+        return cluster.start(allow_location=list(places)).client().get("/v1/config").ok()["defaults"]
+
+    lake = "abfss://lake@one.dfs.cloud.invalid"
+    assert (
+        defaults(lake, "wasbs://pond@one.blob.cloud.invalid/a")["adls.account-host"]
+        == "one.blob.cloud.invalid"
+    )
+    assert defaults(lake, "abfss://lake@other.dfs.cloud.invalid") == {}
 
 
 def test_folders_within_one_of_them_share_its_token(storage):

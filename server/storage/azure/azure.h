@@ -83,6 +83,8 @@ bool azure_refused_with(const struct http_reply *reply, const char *code);
 bool azure_fail(const struct driver_call *call, const struct http_reply *reply, struct error *err);
 
 /* The driver's functions. */
+void azure_write_client_properties(const void *store, struct buf *out);
+void azure_write_address(const void *store, const struct location *location, struct buf *out);
 bool azure_read(const struct driver_call *call, const struct location *file, const struct byte_range *range,
                 size_t max_len, struct slice *content, struct error *err);
 bool azure_list(const struct driver_call *call, const struct location *folder, const char *token,

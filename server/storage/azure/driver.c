@@ -1,14 +1,12 @@
-/* The driver for abfss:// and wasbs:// locations: its settings, and what clients are told of them. */
+/* The driver for abfss:// and wasbs:// locations: its settings and its functions. */
 #include "storage/azure/azure.h"
 
 #include "base/base64.h"
 #include "base/json_read.h"
-#include "base/json_write.h"
 #include "base/url.h"
 #include "storage/batch.h"
 
 #include <ctype.h>
-#include <stdio.h>
 
 enum {
     MAX_ACCOUNT_NAME_LEN = 63 /* one label of a host name */
@@ -160,26 +158,6 @@ static bool azure_open(struct arena *arena, const json_t *settings, const struct
            (azure->tokens = credential_cache_new(arena, err));
 }
 
-static void azure_write_client_properties(const void *store, struct buf *out)
-{
-    const struct azure *azure = store;
-    if (!azure->client_endpoint)
-        return; /* a location says all */
-
-    /* Java takes a plain URL under this key, by the host that a location names. */
-    static const char *const services[] = {"dfs", "blob"};
-    for (size_t i = 0; i < COUNT_OF(services); i++) {
-        char key[MAX_ACCOUNT_NAME_LEN + sizeof "adls.connection-string..blob.core.windows.net"];
-        snprintf(key, sizeof key, "adls.connection-string.%s.%s.core.windows.net", azure->account_name,
-                 services[i]);
-        json_write_string(out, key, azure->client_endpoint);
-    }
-
-    /* PyIceberg puts https:// before this one, and has no way to be told of plain http without a secret. */
-    json_write_string(out, "adls.account-name", azure->account_name);
-    json_write_string(out, "adls.account-host", strstr(azure->client_endpoint, "://") + strlen("://"));
-}
-
 static bool azure_can_vend(const void *store)
 {
     const struct azure *azure = store;
@@ -192,6 +170,7 @@ const struct driver azure_driver = {
     .max_removals = BATCH_MAX_PARTS,
     .open = azure_open,
     .write_client_properties = azure_write_client_properties,
+    .write_address = azure_write_address,
     .read = azure_read,
     .create = azure_create,
     .begin_upload = azure_begin_upload,

@@ -144,5 +144,6 @@ bool azure_vend(const struct driver_call *call, const struct access_scope *scope
         return false;
     const char *token = sas_sign(call->arena, &grant, &key, err);
     *expires_at_ms = grant.expires_at_ms;
+    azure_write_address(azure, folder, config);
     return token && write_token(call, scope, &grant, token, config, err);
 }
