@@ -38,7 +38,7 @@ def test_a_link_leads_through_signing_in_to_its_page(guest, admin, guarded_table
 def test_only_the_token_is_kept_and_only_until_signing_out(guest, admin):
     guest.sign_in(admin)
     stored = guest.page.evaluate(EVERYTHING_STORED)
-    assert "gt1." in stored
+    assert "gt2." in stored
     assert admin.secret not in stored
     assert [each.url for each in guest.requests if admin.secret in f"{each.url}{each.post_data}"] == [
         f"{guest.url}/v1/oauth/tokens"
@@ -48,7 +48,7 @@ def test_only_the_token_is_kept_and_only_until_signing_out(guest, admin):
 
     guest.press("Sign out")
     guest.expect_heading(SIGN_IN)
-    assert "gt1." not in guest.page.evaluate(EVERYTHING_STORED)
+    assert "gt2." not in guest.page.evaluate(EVERYTHING_STORED)
     expect(guest.page.get_by_label("Secret", exact=True)).to_have_value("")
     guest.page.reload()
     guest.expect_heading(SIGN_IN)
