@@ -41,6 +41,8 @@ static bool attempt_register(struct call *call, struct arena *scratch, void *con
     const struct target *target = &registration->target;
     const struct pointer *found = &target->found.pointer;
     bool replaces = registration->overwrites && target_is_taken(target) && found->kind == target->kind;
+    if (!target_check_expectation(target, err))
+        return false;
     if (!replaces && (!target_require_free(target, err) ||
                       !namespace_require(call, scratch, &target->identifier.namespace, err)))
         return false;
@@ -83,6 +85,7 @@ bool catalog_register(struct call *call, enum relation_kind kind, const struct n
     return identifier_in_namespace(namespace, request, relation_kind_name(kind),
                                    &registration.target.identifier, err) &&
            json_get_string(request, "metadata-location", REQUIRED, &registration.location, err) &&
+           target_read_expectation(&registration.target, request, err) &&
            (kind == RELATION_VIEW ||
             json_get_bool(request, "overwrite", OPTIONAL, &registration.overwrites, err)) &&
            change_one(call, &registration.target, attempt_register, &registration, err);

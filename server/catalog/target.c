@@ -1,5 +1,6 @@
 #include "catalog/target.h"
 
+#include "base/json_read.h"
 #include "catalog/access.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
@@ -96,6 +97,22 @@ bool target_require_free(const struct target *target, struct error *err)
     return !target_is_taken(target) ||
            fail(err, ERR_ALREADY_EXISTS, "%s %salready exists: %s.%s", relation_kind_title(occupant),
                 occupant == target->kind ? "" : "with same name ", IDENTIFIER_ARGS(target->identifier));
+}
+
+bool target_read_expectation(struct target *target, const json_t *request, struct error *err)
+{
+    return json_get_string(request, "expected-metadata-location", OPTIONAL, &target->expected_location, err);
+}
+
+bool target_check_expectation(const struct target *target, struct error *err)
+{
+    const char *expected = target->expected_location;
+    const char *actual = target_is_taken(target) ? target->found.pointer.location : NULL;
+    if (!expected || (actual && text_equals(actual, expected)))
+        return true;
+    return fail(err, ERR_COMMIT_FAILED,
+                "Requirement failed: metadata location has changed: expected %s != %s", expected,
+                actual ? actual : "none");
 }
 
 /* Rows by id, then the names that are still to be inserted. */

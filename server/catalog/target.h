@@ -12,6 +12,7 @@ struct target {
     struct lookup found;
     /* Set for a name that is to be taken. Otherwise the call's privilege is needed on what has the name. */
     enum privilege needs_on_namespace;
+    const char *expected_location; /* of its metadata file, if the request makes that a condition */
 
     struct ticket ticket; /* for targets_change */
     struct uuid queued_id;
@@ -39,6 +40,12 @@ bool fail_no_such_target(const struct target *target, struct error *err);
 
 /* ERR_ALREADY_EXISTS if anything was found. */
 bool target_require_free(const struct target *target, struct error *err) MUST_CHECK;
+
+/* Reads our extension "expected-metadata-location". The target borrows from the request. */
+bool target_read_expectation(struct target *target, const json_t *request, struct error *err) MUST_CHECK;
+
+/* ERR_COMMIT_FAILED if a metadata file is expected, and the name leads to another or to none. */
+bool target_check_expectation(const struct target *target, struct error *err) MUST_CHECK;
 
 /*
  * call_retry for an attempt that changes targets. Each attempt finds them freshly looked up and authorised,

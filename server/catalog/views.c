@@ -27,7 +27,8 @@ bool catalog_create_view(struct call *call, const struct namespace_name *namespa
 static bool propose_updates(struct call *call, struct arena *scratch, struct participant *participant,
                             struct error *err)
 {
-    if (!participant_load_base(call, scratch, participant, err))
+    if (!participant_load_base(call, scratch, participant, err) ||
+        !target_check_expectation(&participant->target, err))
         return false;
     struct stamp stamp = participant_stamp(participant);
     const struct view_metadata *base = participant->base->view;
@@ -42,5 +43,6 @@ bool catalog_replace_view(struct call *call, const struct identifier *identifier
     struct participant participant = {.target = {*identifier, RELATION_VIEW},
                                       .propose = propose_updates,
                                       .request = view_commit_parse(call->arena, request, err)};
-    return participant.request && commit_one(call, &participant, err);
+    return participant.request && target_read_expectation(&participant.target, request, err) &&
+           commit_one(call, &participant, err);
 }

@@ -204,3 +204,15 @@ def test_unregister_holds_every_commit_that_was_acknowledged(table, peer, backgr
 
     for key, commit in commits.items():
         assert commit.result().status == (200 if key in properties else 404)
+
+
+def test_an_overwrite_that_expects_a_file_loses_to_a_commit_before_its_swap(table, proxied, overtake):
+    first = table.metadata_location()
+    second = table.set_properties({"a": "1"}).ok()["metadata-location"]
+
+    def overwrite(expected):
+        return table.via(proxied).register(first, overwrite=True, expected_metadata_location=expected)
+
+    overtake(overwrite, second, rival=table.append).error(409, "CommitFailedException", says=second)
+    assert table.metadata()["snapshots"]
+    assert overwrite(table.metadata_location()).ok()["metadata-location"] == first

@@ -1,6 +1,8 @@
 /* Importing a table or a view: registering it, and on later runs telling which catalog has the newer one. */
+#include "base/json_read.h"
 #include "cli/import/item.h"
-#include "cli/table/remote_table.h"
+#include "cli/typed.h"
+#include "iceberg/draft.h"
 
 /* What differs between tables and views. */
 struct lineage {
@@ -21,16 +23,35 @@ static json_t *member_of(const json_t *reply, const char *key)
     return json_member(json_member(reply, "metadata"), key);
 }
 
+/* Sends a change that holds only while Growler is at the file that was compared. Takes over `request`. */
+static bool post_if_unmoved(struct import_item *item, const char *path, json_t *request, struct error *err)
+{
+    if (!json_adopt(item->arena, request, err) ||
+        !typed_member(request, "expected-metadata-location", file_of(item->ours), err))
+        return false;
+    if (client_call(&item->target, "POST", path, request, err))
+        return true;
+    if (!item->ours || item->target.reply_status != REPLY_CONFLICT)
+        return false;
+    item->result.remedy = "Import again, to compare the two anew.";
+    return fail_within(err, "It changed in Growler meanwhile, and is left alone");
+}
+
 static bool register_file(struct import_item *item, struct error *err)
 {
-    struct remote_table table = {&item->target, item->object};
     if (item->import->is_dry_run)
         return import_item_foresee_location(item, file_of(item->theirs), "It will fail", err) &&
                import_item_foresee_location(item, json_string_value(member_of(item->theirs, "location")),
                                             "It will fail", err);
-    if (remote_table_register(&table, file_of(item->theirs), item->ours != NULL, err))
+
+    const char *route = text_equals(item->object.kind, "view") ? "/register-view" : "/register";
+    const char *path = object_route(&item->target, &item->object, route, err);
+    json_t *request = json_pack("{sssssb}", "name", item->object.name, "metadata-location",
+                                file_of(item->theirs), "overwrite", item->ours != NULL);
+    if (post_if_unmoved(item, path, request, err))
         return true;
-    if (item->target.reply_status == REPLY_BAD_REQUEST || item->target.reply_status == REPLY_CONFLICT)
+    if (item->target.reply_status == REPLY_BAD_REQUEST ||
+        (!item->ours && item->target.reply_status == REPLY_CONFLICT))
         item->result.remedy =
             "Check that the warehouse's storage settings reach it, and that nothing here has its name or location.";
     return false;
@@ -69,15 +90,30 @@ static bool is_same_version(const json_t *a, const json_t *b)
            json_equal(json_object_get(a, "representations"), json_object_get(b, "representations"));
 }
 
+/* How often a view remembers having been at a version. Each return to it counts. */
+static size_t count_visits(const json_t *reply, const json_t *wanted)
+{
+    size_t index, visits = 0;
+    json_t *version, *entry;
+    json_array_foreach (member_of(reply, "versions"), index, version) {
+        if (!is_same_version(version, wanted))
+            continue;
+        size_t position;
+        json_array_foreach (member_of(reply, "version-log"), position, entry)
+            if (json_equal(json_object_get(entry, "version-id"), json_object_get(version, "version-id")))
+                visits++;
+        return MAX(visits, 1);
+    }
+    return 0;
+}
+
+/* Setting a view back is a commit too, so it is not enough that `later` once had that version. */
 static bool view_descends(const json_t *later, const json_t *earlier)
 {
-    size_t index;
-    json_t *version;
     const json_t *wanted = current_version(earlier);
-    json_array_foreach (member_of(later, "versions"), index, version)
-        if (is_same_version(version, wanted))
-            return true;
-    return false;
+    size_t visits = count_visits(later, wanted);
+    return is_same_version(current_version(later), wanted) ||
+           (visits && visits >= count_visits(earlier, wanted));
 }
 
 /* The API cannot register a view over another, and dropping it first would lose its grants. */
@@ -91,17 +127,18 @@ static bool replace_view(struct import_item *item, struct error *err)
                     "The source's metadata lacks its current version, or that version's schema");
     if (item->import->is_dry_run)
         return true;
-    if (json_object_set_new(version, "schema-id", json_integer(-1)) != 0)
+    if (json_object_set_new(version, "schema-id", json_integer(LAST_ADDED)) != 0)
         return fail_out_of_memory(err);
 
-    struct remote_table view = {&item->target, item->object};
-    remote_table_begin(&view, "assert-view-uuid", member_of(item->ours, "view-uuid"), err);
-    remote_table_update_tree(&view, "add-schema", "schema", schema);
-    remote_table_update_tree(&view, "add-view-version", "view-version", version);
-    remote_table_update(&view, "set-current-view-version", "view-version-id", LAST_ADDED);
-    if (properties)
-        remote_table_update_tree(&view, "set-properties", "updates", properties);
-    return remote_table_commit(&view, err);
+    const char *path = object_path(&item->target, &item->object, "", err);
+    // clang-format off
+    json_t *request = json_pack("{s[{sssO}{sssO}{sssi}{ssso}]}", "updates",
+        "action", "add-schema", "schema", schema,
+        "action", "add-view-version", "view-version", version,
+        "action", "set-current-view-version", "view-version-id", LAST_ADDED,
+        "action", "set-properties", "updates", properties ? json_incref(properties) : json_object());
+    // clang-format on
+    return post_if_unmoved(item, path, request, err);
 }
 
 static bool reconcile(struct import_item *item, const struct lineage *lineage, struct error *err)

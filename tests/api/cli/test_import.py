@@ -54,6 +54,12 @@ def outcomes(results):
     return {name: result["outcome"] for name, result in results.items()}
 
 
+def change(relation, mark):
+    if relation.collection == "tables":
+        return relation.append()
+    return relation.commit(build.replace_view(build.view_version(f"SELECT '{mark}'"))).ok()
+
+
 def test_nested_namespaces_tables_and_views_come_over_once(theirs, client, run_import):
     inner = theirs.child("a.b c+é/%")
     inner.create({"owner": "ana"}).ok()
@@ -71,11 +77,6 @@ def test_nested_namespaces_tables_and_views_come_over_once(theirs, client, run_i
 
 @pytest.mark.parametrize("kind", ["table", "view"])
 def test_a_second_run_tells_which_catalog_is_ahead(theirs, client, run_import, kind):
-    def change(relation, mark):
-        if kind == "table":
-            return relation.append()
-        return relation.commit(build.replace_view(build.view_version(f"SELECT '{mark}'"))).ok()
-
     def state(relation):
         metadata = relation.metadata()
         return metadata.get("current-snapshot-id") or metadata["versions"][-1]["representations"]
@@ -101,6 +102,42 @@ def test_a_second_run_tells_which_catalog_is_ahead(theirs, client, run_import, k
 
     assert run_import(status=1)["there"]["outcome"] == "unchanged"
     change(there, "again")
+    assert run_import(status=1)["there"]["outcome"] == "updated"
+
+
+@pytest.mark.parametrize("kind", ["table", "view"])
+@pytest.mark.parametrize("rival", ["commit", "drop"])
+def test_an_update_gives_way_to_a_change_since_the_comparison(
+    source, theirs, client, run_import, overtaken, kind, rival
+):
+    there = made(getattr(theirs, kind)())
+    here = there.via(client)
+    run_import()
+    change(there, "there")
+    seen = []
+
+    def act():
+        change(here, "here") if rival == "commit" else here.drop().ok(204)
+        seen.append(here.load().body)
+
+    overtaken(f"import --from {source.url} --namespace {theirs}", act)
+
+    assert here.load().body == seen[0]
+
+
+def test_setting_a_view_back_counts_as_a_commit(theirs, client, run_import):
+    there, both = made(theirs.view("there")), made(theirs.view("both"))
+    for view in (there, both):
+        change(view, "second")
+    run_import()
+    for view in (there, both.via(client)):
+        view.update(build.update("set-current-view-version", view_version_id=1)).ok()
+    change(both, "third")
+
+    assert outcomes(run_import(status=1)) == {"": "unchanged", "there": "updated", "both": "failed"}
+    assert [view.via(client).metadata()["current-version-id"] for view in (there, both)] == [1, 1]
+    assert run_import(status=1)["there"]["outcome"] == "unchanged"
+    change(there, "third")
     assert run_import(status=1)["there"]["outcome"] == "updated"
 
 
