@@ -86,9 +86,14 @@ static bool attempt_edit(struct call *call, struct arena *scratch, void *context
         return false;
     struct change change = call_change(call, scratch, &(struct record){RECORD_EMPTY}, err);
     change_open_policy(&change, &object, edit->summary);
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        if (edit->is_given[i])
-            change_set_policy(&change, &object, settings[i].name, edit->values[i]);
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        if (!edit->is_given[i])
+            continue;
+        if (settings[i].is_interval)
+            change_set_schedule(&change, &object, settings[i].name, edit->values[i]);
+        else
+            change_set_protection(&change, &object, edit->values[i], call->caller->grantees);
+    }
     return call_apply(call, &change);
 }
 

@@ -10,6 +10,7 @@
 #include "catalog/runner/runner.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
+#include "store/policies.h"
 
 static bool change_one(struct call *call, struct target *target, call_attempt *attempt, void *context,
                        struct error *err)
@@ -66,7 +67,9 @@ static bool attempt_register(struct call *call, struct arena *scratch, void *con
     struct change change =
         call_change(call, scratch, &(struct record){RECORD_RELATION, pointer.id.text}, err);
     change_set_pointer(&change, &target->found, &pointer, POINTER_REGISTERED);
-    if (!replaces)
+    if (replaces)
+        change_check_overwrite(&change, &target->found, call->caller->grantees);
+    else
         change_credit_creator(&change, call, target->found.namespace, &pointer.id);
     change_inherit_claims(&change, &claims.claimant, document->file.key);
     change_make_claims(&change, &claims);
@@ -113,6 +116,7 @@ static bool attempt_rename(struct call *call, struct arena *scratch, void *conte
 
     struct change change = call_change(call, scratch, &(struct record){RECORD_EMPTY}, err);
     change_rename_relation(&change, &source->found, &destination->found);
+    change_keep_protection(&change, &source->found, destination->found.namespace, call->caller->grantees);
     return call_apply(call, &change);
 }
 

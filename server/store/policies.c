@@ -15,7 +15,7 @@ STATEMENT(describe_policy,
           " 'namespace', " LEVELS("namespace") ")))"
           " FROM (VALUES ('protected', 'protect'), ('expire-every-ms', 'expire'),"
           "  ('clean-every-ms', 'clean'))"
-          " AS settings (member, wanted), governing_policy(wanted, $1, $2, $3)");
+          " AS settings (member, wanted), deciding_policy(wanted, $1, $2, $3)");
 // clang-format on
 
 STATEMENT(hold_living_relation, "SELECT expect_one(count(*)) FROM (SELECT FROM relations"
@@ -26,8 +26,12 @@ STATEMENT(unset_inherited_policy, "DELETE FROM policies WHERE warehouse_id = $1 
                                   " AND coalesce(namespace, '') = coalesce($2, '') AND setting = $3");
 STATEMENT(set_policy, "INSERT INTO policies (warehouse_id, namespace, relation_id, setting, value, due_at)"
                       " VALUES ($1, " OWNER_NAMESPACE ", $3, $4, $5,"
-                      " CASE WHEN $4 <> 'protect' AND $5::bigint > 0 THEN now() END)");
+                      " CASE WHEN $5::bigint > 0 THEN now() END)");
 
+STATEMENT(set_protection, "SELECT set_protection($1, $2, $3, $4, $5)");
+STATEMENT(keep_protection, "SELECT keep_protection($1, $2, $3, $4, $5)");
+STATEMENT(check_overwrite, "SELECT require_right_to_lift(policy, $4, 'Cannot overwrite it')"
+                           " FROM protections($1, $2, $3) AS policy");
 STATEMENT(refuse_if_protected, "SELECT refuse_if_protected($1, $2, $3, $4)");
 
 const char *store_describe_policy(struct store *store, struct arena *arena, const struct grant_object *object,
@@ -46,8 +50,8 @@ void change_open_policy(struct change *change, const struct grant_object *object
         change_add(change, &QUERY(hold_living_relation, object->relation_id.text));
 }
 
-void change_set_policy(struct change *change, const struct grant_object *object, const char *setting,
-                       int64_t value)
+void change_set_schedule(struct change *change, const struct grant_object *object, const char *setting,
+                         int64_t value)
 {
     const char *warehouse_id = object->warehouse_id.text, *relation_id = uuid_or_null(&object->relation_id);
     change_add(change, relation_id
@@ -58,9 +62,30 @@ void change_set_policy(struct change *change, const struct grant_object *object,
                    &QUERY(set_policy, warehouse_id, object->namespace, relation_id, setting, NUMBER(value)));
 }
 
+void change_set_protection(struct change *change, const struct grant_object *object, int64_t value,
+                           const char *grantees)
+{
+    change_add(change, &QUERY(set_protection, object->warehouse_id.text, object->namespace,
+                              uuid_or_null(&object->relation_id),
+                              value == POLICY_INHERITED ? NULL : NUMBER(value), grantees));
+}
+
 void change_respect_protection(struct change *change, const char *namespace, const char *name,
                                const struct uuid *relation_id)
 {
     change_add(change, &QUERY(refuse_if_protected, change->warehouse_id.text, namespace,
                               uuid_or_null(relation_id), name));
+}
+
+void change_keep_protection(struct change *change, const struct lookup *found, const char *destination,
+                            const char *grantees)
+{
+    change_add(change, &QUERY(keep_protection, change->warehouse_id.text, found->namespace, destination,
+                              found->pointer.id.text, grantees));
+}
+
+void change_check_overwrite(struct change *change, const struct lookup *found, const char *grantees)
+{
+    change_add(change, &QUERY(check_overwrite, change->warehouse_id.text, found->namespace,
+                              found->pointer.id.text, grantees));
 }
