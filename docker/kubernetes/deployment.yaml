@@ -81,7 +81,7 @@ spec:
               cpu: 250m
               memory: 512Mi
             limits:
-              # Above both caches and GROWLER_MEMORY_BUDGET together.
+              # The daemon sizes its caches and its budget by this.
               memory: 2Gi
           securityContext:
             readOnlyRootFilesystem: true

@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -11,6 +12,7 @@
 enum {
     CHUNK_SIZE = 4096,
     HEADROOM_PER_BYTE = 16,
+    BUDGET_PER_GAP = 8,
 #ifdef GROWLER_SANITIZED
     LARGEST_SHARED = 0, /* every allocation is its own malloc, so that an overrun cannot hide */
 #else
@@ -53,6 +55,22 @@ struct arena *arena_new_scratch(const struct arena *sibling, struct error *err)
     return arena_new(sibling->budget, err);
 }
 
+/*
+ * Freed memory stays in the heap as gaps, which large blocks do not reuse, so a process could come to hold
+ * twice its budget. Whenever the budget's use has fallen far, the gaps go back to the system.
+ */
+static void return_gaps(struct budget *budget, size_t freed)
+{
+    size_t used = budget->used, earlier_peak = budget->peak, peak = MAX(earlier_peak, used + freed);
+    bool has_fallen_far = peak - used > budget->limit / BUDGET_PER_GAP;
+    if (has_fallen_far || peak > earlier_peak)
+        budget->peak = has_fallen_far ? used : peak;
+#ifdef __GLIBC__
+    if (has_fallen_far)
+        malloc_trim(0);
+#endif
+}
+
 void arena_free(struct arena *arena)
 {
     if (!arena)
@@ -63,7 +81,7 @@ void arena_free(struct arena *arena)
         next = LIST_NEXT(block, link);
         free(block);
     }
-    arena_leave_budget(arena);
+    arena_unreserve(arena, arena->size);
     free(arena);
 }
 
@@ -125,6 +143,15 @@ bool arena_reserve(struct arena *arena, size_t size, struct error *err)
     }
     arena->size += size;
     return true;
+}
+
+void arena_unreserve(struct arena *arena, size_t size)
+{
+    arena->size -= size;
+    if (arena->budget) {
+        atomic_fetch_sub(&arena->budget->used, size);
+        return_gaps(arena->budget, size);
+    }
 }
 
 /* Allocates a block, or enlarges one. Returns its data. */
@@ -194,9 +221,7 @@ void arena_discard(struct arena *arena, void *memory, size_t size)
     struct block *block = CONTAINER_OF(memory, struct block, data);
     LIST_REMOVE(block, link);
     free(block);
-    arena->size -= size;
-    if (arena->budget)
-        atomic_fetch_sub(&arena->budget->used, size);
+    arena_unreserve(arena, size);
 }
 
 void *arena_copy(struct arena *arena, const void *data, size_t size, struct error *err)

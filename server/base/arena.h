@@ -16,6 +16,7 @@ struct budget {
     size_t limit;
     size_t headroom; /* the part of it that large arenas leave to small ones */
     atomic_size_t used;
+    atomic_size_t peak; /* roughly the most that was used since memory last went back to the system */
 };
 
 struct arena;
@@ -59,6 +60,9 @@ char *arena_printf(struct arena *arena, struct error *err, const char *format, .
 
 /* Counts memory that a library allocates for the arena's lifetime against its budget. */
 bool arena_reserve(struct arena *arena, size_t size, struct error *err) MUST_CHECK;
+
+/* Gives back a part of that early. */
+void arena_unreserve(struct arena *arena, size_t size);
 
 /* Fails as arena_reserve would at this moment, but takes nothing. */
 bool arena_check_room(const struct arena *arena, size_t size, struct error *err) MUST_CHECK;

@@ -10,6 +10,7 @@ enum {
     ARRAY_COST = 128,
     MEMBER_COST = 80,
     VALUE_COST = 72,
+    TREE_PER_LEDGER = 4, /* json_load notes each allocation */
 };
 
 static _Thread_local size_t parsed_bytes;
@@ -19,10 +20,16 @@ size_t json_parsed_bytes(void)
     return parsed_bytes;
 }
 
+struct estimate {
+    size_t tree_size;
+    size_t working_size; /* needed besides while parsing: the ledger, and the lexer's copy of a string */
+};
+
 /* Estimates the size of the tree, and checks its depth, before any of it is built. */
-static bool measure(struct slice text, size_t *tree_size, struct error *err)
+static bool measure(struct slice text, struct estimate *estimate, struct error *err)
 {
     size_t size = text.len + VALUE_COST;
+    size_t string_start = 0, longest_string = 0;
     long depth = 0;
     bool in_string = false;
     for (size_t i = 0; i < text.len; i++) {
@@ -31,8 +38,10 @@ static bool measure(struct slice text, size_t *tree_size, struct error *err)
             if (c == '\\')
                 i++;
             in_string = c != '"';
+            longest_string = MAX(longest_string, i - string_start);
         } else if (c == '"') {
             in_string = true;
+            string_start = i;
         } else if (c == ':' || c == ',') {
             size += c == ':' ? MEMBER_COST : VALUE_COST;
         } else if (c == '}' || c == ']') {
@@ -44,7 +53,7 @@ static bool measure(struct slice text, size_t *tree_size, struct error *err)
                             JSON_MAX_DEPTH);
         }
     }
-    *tree_size = size;
+    *estimate = (struct estimate){size, longest_string + (size - text.len) / TREE_PER_LEDGER};
     return true;
 }
 
@@ -65,14 +74,17 @@ json_t *json_adopt(struct arena *arena, json_t *value, struct error *err)
 json_t *json_parse(struct arena *arena, struct slice text, struct error *err)
 {
     text = slice_without_bom(text);
-    size_t tree_size;
-    if (!measure(text, &tree_size, err) || !arena_reserve(arena, tree_size, err))
+    struct estimate estimate;
+    if (!measure(text, &estimate, err) ||
+        !arena_reserve(arena, estimate.tree_size + estimate.working_size, err))
         return NULL;
     parsed_bytes += text.len;
 
     json_error_t fault;
     json_t *tree = NULL;
-    if (json_load(text, &tree, &fault) && !tree) {
+    bool had_memory = json_load(text, &tree, &fault);
+    arena_unreserve(arena, estimate.working_size);
+    if (had_memory && !tree) {
         enum json_error_code code = json_error_code(&fault);
         /* jansson ends by quoting the input, which could be a secret. A key is none. */
         char *quotation = strstr(fault.text, " near '");

@@ -14,6 +14,7 @@ base = declare_dependency(
     'arena.c',
     'base64.c',
     'buf.c',
+    'cgroup.c',
     'clock.c',
     'crypto.c',
     'date.c',

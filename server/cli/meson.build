@@ -6,6 +6,7 @@ cli = declare_dependency(
     'completion.c',
     'daemon/banner.c',
     'daemon/database.c',
+    'daemon/memory.c',
     'daemon/migrate.c',
     'daemon/secret_key.c',
     'daemon/serve.c',

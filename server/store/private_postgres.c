@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <grp.h>
+#include <inttypes.h>
 #include <libpq-fe.h>
 #include <pwd.h>
 #include <signal.h>
@@ -227,12 +228,14 @@ static bool open_cluster(struct private_postgres *postgres, const char *programs
                           : create_cluster(postgres, cluster, err));
 }
 
-static bool prepare_command(struct private_postgres *postgres, struct error *err)
+static bool prepare_command(struct private_postgres *postgres, int64_t shared_buffers_size, struct error *err)
 {
     struct arena *arena = postgres->arena;
     const char *program = arena_printf(arena, err, "%s/postgres", postgres->programs);
     const char *cluster = arena_printf(arena, err, "-D/proc/self/fd/%d", postgres->cluster_fd);
     const char *socket = arena_printf(arena, err, "-k/proc/self/fd/%d", postgres->socket_fd);
+    const char *buffers =
+        arena_printf(arena, err, "--shared_buffers=%" PRId64 "kB", shared_buffers_size / 1024);
     /* Lost races are errors to PostgreSQL and routine to us, and its log is not rotated. */
     const char *const command[] = {program,
                                    cluster,
@@ -241,13 +244,14 @@ static bool prepare_command(struct private_postgres *postgres, struct error *err
                                    "--port=5432",
                                    "--log_min_messages=fatal",
                                    "--log_checkpoints=off",
+                                   shared_buffers_size ? buffers : NULL,
                                    NULL};
 
     /* Spelt out in full, so that the user's PG... variables for some other server do not apply. */
     postgres->url = arena_printf(
         arena, err, "host=/proc/self/fd/%d hostaddr='' port=5432 user=growler dbname=postgres options=''",
         postgres->socket_fd);
-    return program && cluster && socket && postgres->url &&
+    return program && cluster && socket && buffers && postgres->url &&
            (postgres->command = arena_copy(arena, command, sizeof command, err));
 }
 
@@ -274,7 +278,8 @@ static void stop(void *object)
 }
 
 struct private_postgres *private_postgres_start(struct arena *arena, const char *data_dir,
-                                                const char *programs, struct error *err)
+                                                const char *programs, int64_t shared_buffers_size,
+                                                struct error *err)
 {
     struct private_postgres *postgres = arena_make(arena, struct private_postgres, err);
     if (!postgres)
@@ -283,8 +288,8 @@ struct private_postgres *private_postgres_start(struct arena *arena, const char 
         .arena = arena, .data_dir = data_dir, .lock_fd = -1, .log_fd = -1, .cluster_fd = -1, .socket_fd = -1};
     bool ok = arena_defer(arena, stop, postgres, err) && lock_data_dir(postgres, err) &&
               open_log(postgres, err) && open_cluster(postgres, programs, err) &&
-              prepare_command(postgres, err) && spawn(postgres, postgres->command, err) &&
-              await_ready(postgres, err);
+              prepare_command(postgres, shared_buffers_size, err) &&
+              spawn(postgres, postgres->command, err) && await_ready(postgres, err);
     return ok ? postgres : NULL;
 }
 

@@ -1,6 +1,8 @@
 #include "cli/daemon/database.h"
 
+#include "base/cgroup.h"
 #include "base/files.h"
+#include "cli/daemon/memory.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -27,8 +29,9 @@ bool database_open(struct arena *arena, const struct daemon_settings *settings, 
     database->options.most_waiting_readers = (size_t)settings->max_workers / 2;
     if (!settings->database_url) {
         const char *data_dir = data_dir_open(arena, settings, err);
-        if (!data_dir || !(database->private_server =
-                               private_postgres_start(arena, data_dir, settings->postgres_bin_dir, err)))
+        int64_t shared_buffers = memory_for_shared_buffers(cgroup_memory_limit(""));
+        if (!data_dir || !(database->private_server = private_postgres_start(
+                               arena, data_dir, settings->postgres_bin_dir, shared_buffers, err)))
             return false;
         database->options.url = private_postgres_url(database->private_server);
     }

@@ -6,12 +6,14 @@
  */
 #include "cli/commands.h"
 
+#include "base/cgroup.h"
 #include "base/json_read.h"
 #include "base/log.h"
 #include "catalog/bootstrap.h"
 #include "catalog/warehouse_admin.h"
 #include "cli/daemon/banner.h"
 #include "cli/daemon/database.h"
+#include "cli/daemon/memory.h"
 #include "cli/daemon/secret_key.h"
 #include "cli/typed.h"
 #include "http/listener.h"
@@ -30,6 +32,7 @@ enum {
     REVIVE_INTERVAL_S = 1,
     LARGEST_HEAP_BLOCK = 4 * 1024 * 1024,
     MOST_SPARE_HEAP = 16 * 1024 * 1024,
+    BUDGET_PER_HEAP_BLOCK = 128, /* blocks that grow in the heap leave gaps, which no budget counts */
     BUDGET_PER_HEADROOM = 8,
     FILES_PER_WORKER = 2,
     FILES_BESIDES = 256, /* lingering sockets, the database's, and the I/O threads' own */
@@ -38,8 +41,12 @@ enum {
 static bool read_settings(struct arena *arena, char *const *arguments, struct daemon_settings *settings,
                           struct error *err)
 {
-    return settings_parse(arena, serve_settings, arguments, settings, err) &&
-           typed_locations(arena, "--allow-location", &settings->allowed_locations, err) &&
+    memory_unset_settings(settings);
+    if (!settings_parse(arena, serve_settings, arguments, settings, err))
+        return false;
+    settings->memory_limit = cgroup_memory_limit("");
+    memory_fit_settings(settings);
+    return typed_locations(arena, "--allow-location", &settings->allowed_locations, err) &&
            typed_locations(arena, "--import-location", &settings->import_locations, err) &&
            (!settings->warehouse ||
             (settings->warehouse = typed_location(arena, "--warehouse", settings->warehouse, err)));
@@ -157,11 +164,11 @@ static struct server_options server_options_from(const struct daemon_settings *s
  * Cached documents are made on one thread and freed on another. With glibc's heap for each thread, every heap
  * grows to hold a share of the cache at its own peak, and together they take twice its size.
  */
-static void tune_allocator(void)
+static void tune_allocator(int64_t budget)
 {
 #ifdef M_ARENA_MAX
     mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    mallopt(M_MMAP_THRESHOLD, (int)MIN(budget / BUDGET_PER_HEAP_BLOCK, LARGEST_HEAP_BLOCK));
     mallopt(M_TRIM_THRESHOLD, MOST_SPARE_HEAP);
 #endif
 }
@@ -232,7 +239,7 @@ static bool serve(struct arena *arena, char *const *arguments, struct error *err
         return false;
 
     sigset_t stop_signals = hold_stop_signals();
-    tune_allocator();
+    tune_allocator(settings.memory_budget);
     fit_connections(&settings, raise_file_limit());
     struct budget *budget = arena_make(arena, struct budget, err);
     if (!budget)
@@ -254,6 +261,7 @@ static bool serve(struct arena *arena, char *const *arguments, struct error *err
         !(server = server_start(arena, &server_options, catalog, err)))
         return false;
 
+    memory_log_settings(&settings);
     log_event(LOG_INFO, "serving", LOG_TEXT("url", url), LOG_TEXT("auth", is_closed ? "oauth" : "none"),
               LOG_TEXT("version", GROWLER_VERSION), LOG_NUMBER("schema_version", database.migration.version));
     banner_print(url, warehouse, is_closed);

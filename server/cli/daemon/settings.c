@@ -6,6 +6,9 @@
 
 #define AT(member) offsetof(struct daemon_settings, member)
 
+/* For the help of a setting whose default memory.c works out. */
+#define UP_TO(most) " (default: " most "), or less under a memory limit"
+
 enum {
     DATABASE_ROWS = 4
 };
@@ -57,22 +60,22 @@ static const struct setting rows[] = {
      "How long a silent connection stays open"},
     {"shutdown-timeout", SETTING_DURATION, AT(shutdown_timeout_ms), "DURATION", "30s", "0s", "1h",
      "How long a stop waits for slow clients"},
-    {"cache-size", SETTING_SIZE, AT(cache_size), "SIZE", "256MB", "0B", "1024GB",
-     "Memory for cached metadata"},
-    {"manifest-cache-size", SETTING_SIZE, AT(manifest_cache_size), "SIZE", "256MB", "0B", "1024GB",
-     "Memory for the manifests that scan planning has read"},
+    {"cache-size", SETTING_SIZE, AT(cache_size), "SIZE", NULL, "0B", "1024GB",
+     "Memory for cached metadata" UP_TO("256MB")},
+    {"manifest-cache-size", SETTING_SIZE, AT(manifest_cache_size), "SIZE", NULL, "0B", "1024GB",
+     "Memory for the manifests that scan planning has read" UP_TO("256MB")},
     {"plan-page-size", SETTING_SIZE, AT(plan_page_size), "SIZE", "2MB", "1B", "256MB",
      "The size at which a page of a scan's plan ends"},
-    {"memory-budget", SETTING_SIZE, AT(memory_budget), "SIZE", "1GB", "1MB", "1024GB",
-     "Memory that all requests in flight share"},
+    {"memory-budget", SETTING_SIZE, AT(memory_budget), "SIZE", NULL, "1MB", "1024GB",
+     "Memory that all requests in flight share" UP_TO("1GB")},
     {"max-body-size", SETTING_SIZE, AT(max_body_size), "SIZE", "32MB", "1KB", "1GB",
      "The largest request body"},
-    {"max-metadata-size", SETTING_SIZE, AT(max_metadata_size), "SIZE", "256MB", "1KB", "1GB",
-     "The largest metadata file, after decompression"},
-    {"max-connections", SETTING_NUMBER, AT(max_connections), "COUNT", "10000", "4", "1000000",
-     "The most client connections at once"},
-    {"max-workers", SETTING_NUMBER, AT(max_workers), "COUNT", "1024", "2", "10000",
-     "The most threads for requests that wait on the database or storage"},
+    {"max-metadata-size", SETTING_SIZE, AT(max_metadata_size), "SIZE", NULL, "1KB", "1GB",
+     "The largest metadata file, after decompression" UP_TO("256MB")},
+    {"max-connections", SETTING_NUMBER, AT(max_connections), "COUNT", NULL, "4", "1000000",
+     "The most client connections at once" UP_TO("10000")},
+    {"max-workers", SETTING_NUMBER, AT(max_workers), "COUNT", NULL, "2", "10000",
+     "The most threads for requests that wait on the database or storage" UP_TO("1024")},
     /* store/change.c relies on the least of the first, and store/prune.c on the most of the second. */
     {"history-retention", SETTING_DURATION, AT(history_retention_ms), "DURATION", "90d", "1h", "36500d",
      "How long the history of changes is kept"},

@@ -43,6 +43,8 @@ struct daemon_settings {
     int64_t job_poll_ms;
     int64_t job_lease_ms;
     int log_level;
+
+    int64_t memory_limit; /* no setting, but the cgroup's */
 };
 
 extern const struct setting_table serve_settings, database_settings;
