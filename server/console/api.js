@@ -181,6 +181,18 @@ export function listJobs(place, signal) {
 
 /**
  * @param {Place} place
+ * @param {string} snapshotId
+ * @param {AbortSignal} signal
+ * @returns {Promise<wire.RowCount>}
+ */
+export function countRows(place, snapshotId, signal) {
+    const parent = `${managed(place)}/namespaces/${encodeURIComponent(joinedNamespace(place) ?? "")}`;
+    const table = `${parent}/tables/${encodeURIComponent(place.name)}`;
+    return get(`${table}/row-count`, signal, { "snapshot-id": snapshotId });
+}
+
+/**
+ * @param {Place} place
  * @param {string} id
  * @param {AbortSignal} signal
  * @returns {Promise<wire.Job>}

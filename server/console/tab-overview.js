@@ -1,11 +1,13 @@
 // A table at a glance: its size, where it is, and how its files are laid out.
 
 import { addressOf } from "./address.js";
+import { countRows } from "./api.js";
 import { h, separated } from "./dom.js";
-import { plural } from "./format.js";
+import { formatCount, plural } from "./format.js";
 import { ancestryOf } from "./lineage.js";
 import { Listing } from "./listing.js";
 import { columnsOf } from "./schema.js";
+import { load } from "./states.js";
 import { idOf, readTable } from "./table-metadata.js";
 import { totalsCharts } from "./totals.js";
 import { badge, card, code, dotted, facts, muted, note, text, time } from "./widgets.js";
@@ -14,7 +16,7 @@ import { badge, card, code, dotted, facts, muted, note, text, time } from "./wid
 /** @import { Tab } from "./page.js" */
 /** @import { Place } from "./place.js" */
 /** @import { Table } from "./table-metadata.js" */
-/** @import { Transformed } from "./wire.js" */
+/** @import { RowCount, Transformed } from "./wire.js" */
 
 /**
  * Finds a column's latest name. An old spec may use a column that was dropped since.
@@ -111,11 +113,32 @@ function layoutCards(table) {
     ];
 }
 
+/** @param {RowCount} count */
+function describeRows({ accuracy, rows, reason = "" }) {
+    if (accuracy === "exact") return formatCount(rows);
+    if (accuracy === "at-most")
+        return [`At most ${formatCount(rows)}`, muted("; delete files may remove more")];
+    return ["Not counted. ", muted(text(reason))];
+}
+
+/**
+ * The count reads manifests, so the rest of the page does not wait for it.
+ * @param {Place} place
+ * @param {string} snapshotId
+ * @param {AbortSignal} signal
+ */
+function rowCount(place, snapshotId, signal) {
+    const element = h("div", { class: "row-count" });
+    load(element, signal, async () => describeRows(await countRows(place, snapshotId, signal)));
+    return element;
+}
+
 /**
  * @param {Place} place
  * @param {Table} table
+ * @param {AbortSignal} signal
  */
-function detailsCard(place, { metadata, metadataLocation, snapshots, current }) {
+function detailsCard(place, { metadata, metadataLocation, snapshots, current }, signal) {
     const comment = metadata.properties?.comment;
     const uuid = metadata["table-uuid"];
     const snapshotsAddress = addressOf(place, { tab: "snapshots" });
@@ -123,6 +146,7 @@ function detailsCard(place, { metadata, metadataLocation, snapshots, current }) 
         "Details",
         facts([
             ["Description", comment === undefined ? undefined : text(comment)],
+            ["Rows", current ? rowCount(place, idOf(current), signal) : "0"],
             ["Last changed", time(metadata["last-updated-ms"])],
             [
                 "Current snapshot",
@@ -146,7 +170,7 @@ export async function overviewTab(place, signal) {
         h(
             "div",
             { class: "halves" },
-            detailsCard(place, table),
+            detailsCard(place, table, signal),
             h("div", { class: "stack" }, layoutCards(table)),
         ),
     ];

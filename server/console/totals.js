@@ -24,12 +24,26 @@ const TOTALS = [
     },
 ];
 
+const DELETE_COUNTS = [
+    "added-delete-files",
+    "total-delete-files",
+    "total-position-deletes",
+    "total-equality-deletes",
+];
+
+/** @param {Snapshot} snapshot */
+function hasDeleteFiles({ summary }) {
+    return DELETE_COUNTS.some((key) => Number(summary?.[key]) > 0);
+}
+
 /**
  * @param {Snapshot[]} ancestry Oldest first.
  * @param {Snapshot} marked One of them.
  */
 export function totalsCharts(ancestry, marked) {
     const charts = TOTALS.map(({ key, format, ...look }) => {
+        // A summary goes on counting the rows that delete files remove.
+        if (key === "total-records" && ancestry.some(hasDeleteFiles)) look.title = "Rows, with deleted ones";
         const recorded = ancestry.filter((snapshot) => isCount(snapshot.summary?.[key]));
         // A writer whose clock is behind must not turn the line back.
         let time = -Infinity;

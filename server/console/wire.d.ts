@@ -137,6 +137,12 @@ export interface Change {
     detail?: Record<string, unknown>;
 }
 
+export interface RowCount {
+    accuracy: "exact" | "at-most" | "unknown";
+    rows?: Long;
+    reason?: string;
+}
+
 export interface Job extends Identifier {
     id: string;
     kind: string;

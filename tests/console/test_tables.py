@@ -9,6 +9,8 @@ from console.growth import Growth
 from harness import build
 from harness.build import field, members, struct
 from harness.catalog import made
+from harness.counting import position_deletes, rows_file
+from harness.lake import Lake
 from harness.paths import local_path
 
 LARGEST = 2**63 - 1
@@ -211,3 +213,21 @@ def test_tabs_share_a_download_until_the_table_changes(visitor, table):
     assert ["fresh", "yes"] in visitor.cells("properties")
     loads = [each for each in visitor.requests if each.url.endswith(table.path)]
     assert [each.response().status for each in loads] == [200, 304, 200]
+
+
+def test_the_overview_counts_the_rows_that_deletes_leave(visitor, table):
+    def rows() -> str:
+        visitor.page.goto("about:blank")
+        visitor.open(table)
+        return visitor.facts(visitor.card("Details"))["Rows"]
+
+    lake = Lake(table)
+    lake.commit([rows_file(path := lake.new_file(), 1100)])
+    body = lake.prepare([position_deletes(lake.new_file(), 50, path)])
+    body["updates"][0]["snapshot"]["summary"] |= {"total-records": "1100", "total-delete-files": "1"}
+    table.commit(body).ok()
+    assert (rows(), visitor.reading("Rows, with deleted ones")) == ("1,050", "1,100")
+    lake.commit([position_deletes(lake.new_file(), 7)])
+    assert rows() == "At most 1,050; delete files may remove more"
+    table.append()
+    assert rows().startswith("Not counted. Cannot read the manifest list")

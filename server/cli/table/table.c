@@ -57,6 +57,42 @@ static bool list(struct arena *arena, char *const *arguments, struct error *err)
            listing_print_names(client, object_route(client, &namespace, "/tables", err), "identifiers", err);
 }
 
+static const json_t *fetch_row_count(const struct remote_table *table, const json_t *snapshot,
+                                     struct error *err)
+{
+    struct client *client = table->client;
+    const char *route = object_action(client, &table->object, "row-count", err);
+    long long id = json_integer_value(json_object_get(snapshot, "snapshot-id"));
+    const char *path = route ? arena_printf(client->arena, err, "%s?snapshot-id=%lld", route, id) : NULL;
+    return client_call(client, "GET", path, NULL, err);
+}
+
+/* Where the catalog cannot count, the summary's figure is shown for what it is. */
+static const char *describe_rows(const struct remote_table *table, const json_t *snapshot, struct error *err)
+{
+    struct client *client = table->client;
+    if (!snapshot)
+        return "0";
+    struct error problem = {0};
+    const json_t *count = fetch_row_count(table, snapshot, &problem);
+    const char *accuracy = json_string_value(json_member(count, "accuracy"));
+    const json_t *rows = json_member(count, "rows");
+    if (accuracy && rows)
+        return arena_printf(client->arena, err,
+                            text_equals(accuracy, "exact") ? "%lld"
+                                                           : "at most %lld; delete files may remove more",
+                            json_integer_value(rows));
+
+    const char *reason = json_string_value(json_member(count, "reason"));
+    const char *total = json_string_value(json_member(json_member(snapshot, "summary"), "total-records"));
+    if (!reason)
+        reason = problem.message;
+    return total ? arena_printf(client->arena, err,
+                                "not counted; the writer's summary says %s, deleted rows included. %s", total,
+                                reason)
+                 : arena_printf(client->arena, err, "not counted. %s", reason);
+}
+
 static const json_t *describe_table(struct arena *arena, const struct remote_table *table,
                                     const struct schema *schema, struct error *err)
 {
@@ -73,15 +109,18 @@ static const json_t *describe_table(struct arena *arena, const struct remote_tab
         remote_table_find(table, "snapshots", "snapshot-id",
                           json_integer_value(json_object_get(metadata, "current-snapshot-id")));
     const json_t *summary = json_object_get(current, "summary");
+    const char *rows = describe_rows(table, current, err);
+    if (!rows)
+        return NULL;
     // clang-format off
-    return json_adopt(arena, json_pack("{sO* sO* sO* ss ss sO* sO* sO* sO* sO*}",
+    return json_adopt(arena, json_pack("{sO* sO* sO* ss ss sO* ss sO* sO* sO*}",
         "uuid", json_object_get(metadata, "table-uuid"),
         "format-version", json_object_get(metadata, "format-version"),
         "location", json_object_get(metadata, "location"),
         "metadata-location", table->metadata_location,
         "partitioned-by", partitions.data,
         "snapshot", json_object_get(current, "snapshot-id"),
-        "rows", json_object_get(summary, "total-records"),
+        "rows", rows,
         "files", json_object_get(summary, "total-data-files"),
         "bytes", json_object_get(summary, "total-files-size"),
         "properties", json_object_get(metadata, "properties")), err);

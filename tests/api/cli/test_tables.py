@@ -4,6 +4,7 @@ import json
 
 from harness import build
 from harness.catalog import made
+from harness.counting import position_deletes, rows_file
 from harness.paths import local_path
 from harness.web import Response
 
@@ -25,10 +26,27 @@ def test_show_prints_columns_as_create_reads_them(growler, namespace):
     ]
 
     details, rows = growler(f"table show {table}").split("\n\n")
-    expected = {"partitioned-by: day(ts), bucket(4, id)", f"snapshot: {head}", "rows: 12", "  k: v"}
+    expected = {"partitioned-by: day(ts), bucket(4, id)", f"snapshot: {head}", "  k: v"}
     assert expected <= set(details.splitlines())
+    assert "rows: not counted; the writer's summary says 12, deleted rows included. Cannot read" in details
     assert dict(row.split(maxsplit=2)[1:] for row in rows.splitlines()[1:]) == types
     assert json.loads(growler(f"table show {table} --json"))["metadata"] == table.metadata()
+
+
+def test_show_counts_the_rows_that_deletes_leave(growler, table, lake):
+    assert "\nrows: 0\n" in growler(f"table show {table}")
+    lake.commit([rows_file(path := lake.new_file(), 1100)])
+    lake.commit([position_deletes(lake.new_file(), 500, path)])
+    assert "\nrows: 600\n" in growler(f"table show {table}")
+    lake.commit([position_deletes(lake.new_file(), 7)])
+    assert "\nrows: at most 600; delete files may remove more\n" in growler(f"table show {table}")
+
+
+def test_show_does_without_a_count_that_fails(growler, table, web_proxy):
+    table.append()
+    refusal = Response(503, {"error": {"message": "The store is unavailable"}})
+    web_proxy.interfere(lambda _: refusal, when=lambda request: "/row-count" in request.path)
+    assert "\nrows: not counted. The store is unavailable" in growler(f"table show {table}", via=web_proxy)
 
 
 def test_control_characters_stay_off_the_terminal(growler, namespace):
