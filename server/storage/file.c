@@ -21,6 +21,12 @@ static bool take_version(struct arena *arena, int fd, struct file_version *versi
     return version->tag != NULL;
 }
 
+struct slice storage_tag_of_content(const struct location *file, const char *tag)
+{
+    const char *dash = file->kind == LOCATION_FILE ? strrchr(tag, '-') : NULL;
+    return dash ? (struct slice){tag, (size_t)(dash - tag)} : slice_of(tag);
+}
+
 static bool file_read(const struct driver_call *call, const struct location *file,
                       const struct byte_range *range, size_t max_len, struct slice *content,
                       struct error *err)

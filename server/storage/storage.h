@@ -48,6 +48,9 @@ struct file_version {
     const char *tag; /* differs after any write; empty if the store gives none */
 };
 
+/* A local file's tag also changes with its owner, mode or links. This is the part of a tag that does not. */
+struct slice storage_tag_of_content(const struct location *file, const char *tag);
+
 /* Gives fewer bytes, or none, where the file ends sooner. `version` may be NULL, and is unset for none. */
 bool storage_read_range(struct storage *storage, struct arena *arena, const struct location *file,
                         struct byte_range range, struct slice *content, struct file_version *version,

@@ -1,12 +1,15 @@
 """Parquet files to load, and the requests that load them."""
 
+import json
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyiceberg.io.pyarrow import parquet_file_to_data_file
 
+from harness import build
 from harness.catalog import PREFIX, Namespace, Table, made
 from harness.client import Reply
 from harness.upkeep import WAREHOUSE, await_job, order
@@ -50,3 +53,31 @@ def order_load(table: Table, *sources, **options) -> Reply:
 def load(table: Table, *sources, state: str = "done", **options) -> dict:
     """Returns the job, once it has ended."""
     return await_job(table.client, order_load(table, *sources, **options).ok(202)["job-id"], state)
+
+
+def compact(catalog, table: Table, branch: str = "main"):
+    """Rewrites a branch's rows into one file, in a snapshot that is marked as an engine's compaction is.
+
+    `catalog` is PyIceberg's, which has no compaction of its own.
+    """
+    opened = catalog.load_table(str(table))
+    scan, path = opened.scan().use_ref(branch), Sources(table.directory() / "data").path()
+    pq.write_table(scan.to_arrow().cast(opened.schema().as_arrow()), path)
+    transaction = opened.transaction()
+    with transaction.update_snapshot(branch=branch).overwrite() as overwrite:
+        for task in scan.plan_files():
+            overwrite.delete_data_file(task.file)
+        overwrite.append_data_file(parquet_file_to_data_file(opened.io, opened.metadata, f"file://{path}"))
+    snapshot = json.loads(transaction.table_metadata.snapshots[-1].model_dump_json())
+    snapshot["summary"]["operation"] = "replace"
+    table.update(
+        build.update("add-snapshot", snapshot=snapshot), build.set_ref(snapshot["snapshot-id"], branch)
+    ).ok()
+
+
+def expire_all_but_heads(table: Table):
+    """As an engine does, with a commit."""
+    metadata = table.metadata()
+    heads = {ref["snapshot-id"] for ref in metadata["refs"].values()}
+    old = [each["snapshot-id"] for each in metadata["snapshots"] if each["snapshot-id"] not in heads]
+    table.update(build.update("remove-snapshots", snapshot_ids=old)).ok()

@@ -5,12 +5,13 @@ import re
 from contextlib import closing
 
 import pytest
+from pyiceberg.catalog.rest import RestCatalog
 
 from harness import build
 from harness.access import BOOTSTRAP, Principal
 from harness.catalog import Namespace, made
 from harness.lake import Lake, decode, needed_by
-from harness.loading import Sources, load, order_load
+from harness.loading import Sources, expire_all_but_heads, load, order_load
 from harness.paths import files_under
 from harness.upkeep import KEEP_ONLY_HEADS, backdate, dropped_as, order, purge, show_job
 from harness.waiting import wait_until
@@ -25,6 +26,22 @@ def loading(table, sources):
     load(table, sources.write({"id": [1]}))
     file = sources.write({"id": [2], "name": ["a"], "tags": [["b"]]})
     return lambda: order_load(table, file, replace=True, add_columns=True)
+
+
+def loading_again(table, sources):
+    """Of two files that were loaded, one has been deleted since. Their snapshots have expired."""
+    files = [sources.write({"id": [number]}) for number in (1, 2)]
+    load(table, *files)
+    catalog = RestCatalog("growler", uri=table.client.url, credential=BOOTSTRAP)
+    catalog.load_table(str(table)).delete("id = 1")
+    expire_all_but_heads(table)
+    return lambda: order_load(table, *files)
+
+
+def expiring_loads(table, sources):
+    for number in (1, 2):
+        load(table, sources.write({"id": [number]}), replace=True)
+    return lambda: order(table, "expire")
 
 
 def expiring(table, _):
@@ -48,7 +65,7 @@ def purging(table, _):
     return lambda: purge(table.client, dropped)
 
 
-@pytest.mark.parametrize("prepare", [loading, expiring, cleaning, purging])
+@pytest.mark.parametrize("prepare", [loading, loading_again, expiring_loads, expiring, cleaning, purging])
 def test_a_job_that_meets_a_fault_comes_to_the_same_end(cluster, request, record_property, prepare):
     sources = Sources(cluster.directory / "imports")
     settings = {

@@ -93,7 +93,7 @@ static bool check_unchanged(void *context, size_t index, struct error *err)
     const struct call *call = &load->run->call;
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
     return scratch && load_advance(load, 0, 0, err) &&
-           source_check_unchanged(call->warehouse, scratch, &load->request.sources.items[index], err);
+           source_check_unchanged(call->warehouse, scratch, load->chosen.items[index], err);
 }
 
 bool load_copy(struct load_job *load, struct error *err)
@@ -105,5 +105,5 @@ bool load_copy(struct load_job *load, struct error *err)
     /* Those without rows have needed no copy. */
     progress->files = progress->total_files;
     progress->bytes = progress->total_bytes;
-    return parallel_run(check_unchanged, load, load->request.sources.count, LEISURELY, err);
+    return parallel_run(check_unchanged, load, load->chosen.count, LEISURELY, err);
 }

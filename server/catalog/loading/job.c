@@ -3,6 +3,7 @@
 #include "base/crypto.h"
 #include "base/log.h"
 #include "base/parallel.h"
+#include "catalog/loading/summary.h"
 #include "catalog/shared.h"
 
 enum {
@@ -55,16 +56,31 @@ static int64_t new_snapshot_id(void)
     return (int64_t)(bits >> 1 | 1);
 }
 
+/* A replacement that is already overtaken fails here, before it has copied anything. */
+static bool begin(struct load_job *load, struct error *err)
+{
+    struct run *run = load->run;
+    struct load_request *request = &load->request;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
+    return scratch && load_request_read(run->call.arena, run->lease.request, request, err) &&
+           run_read_table(run, err) &&
+           (request->has_replaced_id ||
+            load_request_find_head(scratch, request, run->document->table, &request->replaced_id, err)) &&
+           load_check_replaceable(load, scratch, run->document, err);
+}
+
 bool run_load(struct run *run, struct error *err)
 {
     struct load_job load = {run, .mutex = PTHREAD_MUTEX_INITIALIZER};
-    if (!load_request_read(run->call.arena, run->lease.request, &load.request, err) ||
-        !run_read_table(run, err))
+    if (!begin(&load, err))
         return false;
     load.snapshot = (struct new_snapshot){new_snapshot_id(), load.request.branch, load.request.replaces,
-                                          .origin = {"growler.job-id", run->lease.job_id.text}};
+                                          .origin = {JOB_ID_KEY, run->lease.job_id.text}};
 
-    run->has_ended = load_survey(&load, err) && load_copy(&load, err) && load_publish(&load, err);
+    bool is_surveyed = load_survey(&load, err);
+    if (is_surveyed && !load.chosen.count)
+        return true;
+    run->has_ended = is_surveyed && load_copy(&load, err) && load_publish(&load, err);
     if (!run->has_ended) {
         struct progress *progress = &run->progress;
         progress->files = progress->bytes = progress->rows = 0;

@@ -1,15 +1,17 @@
 /*
  * One attempt at a load, in three steps. Private to loading.
  *
- * The survey reads every footer, and refuses what cannot be loaded before anything is written. The copy
- * writes the data files. One commit then makes them part of the table, and ends the job with it. So an
- * attempt that begins at all knows that no earlier one has landed.
+ * The survey reads every footer, skips what the branch already holds, and refuses what cannot be loaded
+ * before anything is written. The copy writes the data files. One commit then makes them part of the table,
+ * records their sources, and ends the job. So an attempt that begins at all knows that no earlier one has
+ * landed. A table runs one job at a time, so no other load can land between the survey and the commit.
  */
 #pragma once
 
 #include "catalog/loading/request.h"
 #include "catalog/runner/run.h"
 #include "iceberg/new_snapshot.h"
+#include "store/loaded_files.h"
 
 /* A file that only this attempt knows of, until its commit. */
 struct own_file {
@@ -32,6 +34,11 @@ struct load_job {
     struct manifest_format format;
     struct new_snapshot snapshot;
 
+    struct loaded_files earlier; /* the table's loads of these sources */
+    int64_t surveyed_head_id;    /* if there are any: where the skips were decided */
+    ARRAY(struct source *) chosen;
+    struct loaded_files loaded; /* one for each of those */
+
     ARRAY(struct copy) copies;
     ARRAY(struct manifest_row) rows; /* one for each copy */
     ARRAY(struct own_file *) own_files;
@@ -43,6 +50,23 @@ struct load_job {
 bool load_survey(struct load_job *load, struct error *err) MUST_CHECK;
 bool load_copy(struct load_job *load, struct error *err) MUST_CHECK;
 bool load_publish(struct load_job *load, struct error *err) MUST_CHECK;
+
+/* For the survey. The first fills `earlier`. The second needs every source's version, and sets its skip. */
+bool load_find_earlier(struct load_job *load, struct error *err) MUST_CHECK;
+bool load_skip_repeats(struct load_job *load, struct error *err) MUST_CHECK;
+
+/* For the commit. ERR_UNAVAILABLE if the branch has moved, so that other sources would be skipped now. */
+bool load_confirm_skips(struct load_job *load, struct arena *scratch, struct document *base,
+                        struct error *err) MUST_CHECK;
+
+/* ERR_COMMIT_FAILED if the load replaces, and would drop rows that came after its request. */
+bool load_check_replaceable(struct load_job *load, struct arena *scratch, struct document *table,
+                            struct error *err) MUST_CHECK;
+
+/* Visits the entries of the data files that the snapshot at that position added or removed. */
+typedef void change_visitor(void *context, const struct manifest_entry *file);
+bool load_visit_changes(struct load_job *load, struct document *table, size_t position, change_visitor *visit,
+                        void *context, struct error *err) MUST_CHECK;
 
 /* For the survey, on any thread. Rules NaN out, where it can, in the footer's chunks. */
 bool load_search_floats(struct load_job *load, const struct source_file *file, struct error *err) MUST_CHECK;

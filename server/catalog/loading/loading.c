@@ -1,5 +1,6 @@
 #include "catalog/loading/loading.h"
 
+#include "base/json_read.h"
 #include "base/json_write.h"
 #include "catalog/access.h"
 #include "catalog/jobs.h"
@@ -9,7 +10,6 @@
 #include "catalog/runner/runner.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "iceberg/new_snapshot.h"
 #include "iceberg/parquet_match.h"
 
 struct load_order {
@@ -27,8 +27,7 @@ static bool attempt_order(struct call *call, struct arena *scratch, void *contex
     SCOPED(document_release)
     struct document *table = document_for_pointer(call, &order->target.found.pointer, err);
     struct job_order job = {uuid_timed(), JOB_LOAD, &order->target.found};
-    size_t parent;
-    if (!table || !table_find_parent(scratch, table->table, request.branch, &parent, err) ||
+    if (!table || !load_request_find_head(scratch, &request, table->table, &request.replaced_id, err) ||
         !sources_find(call, scratch, order->patterns, &request.sources, err) ||
         !(job.request = load_request_write(scratch, &request, err)))
         return false;
@@ -42,7 +41,7 @@ bool catalog_order_load(struct call *call, const struct identifier *identifier, 
                         struct error *err)
 {
     struct load_order order = {{*identifier, RELATION_TABLE}};
-    if (!JSON_EXPECT_ONLY(request, err, "sources", "replace", "add-columns", "branch") ||
+    if (!JSON_EXPECT_ONLY(request, err, "sources", "replace", "add-columns", "again", "branch") ||
         !json_get_string_array(request, "sources", REQUIRED, &order.patterns, err) ||
         !load_request_read_options(request, &order.request, err) ||
         !call_retry(call, attempt_order, &order, err))

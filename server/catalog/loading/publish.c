@@ -193,7 +193,8 @@ static bool propose(struct call *call, struct arena *scratch, struct participant
     struct manifest_list inherited;
     const json_t *request;
     struct slice bytes;
-    return build_on(publication, scratch, base, &inherited, err) &&
+    return load_check_replaceable(load, scratch, base, err) && load_confirm_skips(load, scratch, base, err) &&
+           build_on(publication, scratch, base, &inherited, err) &&
            (publication->list = load_name_file(load, publication->folder, "list.avro", err)) &&
            (request = new_snapshot_request(scratch, &load->snapshot, base->table, &inherited,
                                            publication->list->location.text, clock_now_ms(), &bytes, err)) &&
@@ -209,6 +210,7 @@ static void end_job(struct change *change, const struct participant *participant
     ended.progress.snapshot_id = load->snapshot.id;
     struct job_outcome outcome = {ATTEMPT_DONE, run_describe_progress(&ended, change->arena, change->err)};
     change->failed |= !outcome.progress;
+    change_add_loaded_files(change, &ended.lease.relation_id, &load->loaded);
     change_end_lease(change, &ended.lease, &outcome);
 }
 

@@ -1,7 +1,9 @@
 #include "catalog/loading/source.h"
 
+#include "base/encoding.h"
+
 enum {
-    USUAL_TAIL_LEN = 64 * 1024
+    USUAL_TAIL_LEN = 64 * 1024 /* also part of what makes a version's digest */
 };
 
 bool fail_in_source(const struct source *source, struct error *err)
@@ -80,4 +82,29 @@ bool source_check_unchanged(const struct warehouse *warehouse, struct arena *are
 {
     struct source_file file;
     return locate(warehouse, arena, source, &file, err) && fetch_tail(&file, arena, 1, err);
+}
+
+static bool digest_values(const struct slice *values, size_t count, struct hex_digest *hex, struct error *err)
+{
+    struct sha256 digest;
+    if (!sha256_fingerprint(values, count, &digest, err))
+        return false;
+    *hex = (struct hex_digest){0};
+    hex_encode(digest.bytes, sizeof digest.bytes, hex->text);
+    return true;
+}
+
+const char *source_digest_location(struct arena *arena, const struct source *source, struct error *err)
+{
+    struct slice key = slice_of(source->key);
+    struct hex_digest digest;
+    return digest_values(&key, 1, &digest, err) ? arena_strdup(arena, digest.text, err) : NULL;
+}
+
+/* The tail tells versions apart where a store gives no tag, or a tool has set a file's time back. */
+bool source_digest_version(const struct source_file *file, struct hex_digest *digest, struct error *err)
+{
+    struct slice values[] = {slice_of(file->source->key), slice_of(NUMBER(file->source->size)),
+                             storage_tag_of_content(&file->location, file->tag), file->tail};
+    return digest_values(values, COUNT_OF(values), digest, err);
 }

@@ -4,14 +4,23 @@
  */
 #pragma once
 
+#include "base/crypto.h"
 #include "catalog/warehouse.h"
 #include "formats/parquet.h"
+
+struct hex_digest {
+    char text[2 * sizeof(struct sha256) + 1];
+};
 
 struct source {
     const char *location; /* as it was spelt */
     const char *key;      /* where that led when it was authorised */
     int64_t size;
     const char *tag; /* NULL until it has been read once */
+
+    /* A job's findings. */
+    struct hex_digest version; /* empty until it has been opened */
+    bool is_skipped;
 };
 
 /* It lives in the arena that it was opened with. */
@@ -33,6 +42,15 @@ bool source_read(const struct source_file *file, struct arena *arena, struct byt
 
 bool source_check_unchanged(const struct warehouse *warehouse, struct arena *arena,
                             const struct source *source, struct error *err) MUST_CHECK;
+
+/*
+ * What tells a source from others, and this version of it from other versions and sources. Both are stored,
+ * so a change to how they are made would load every file once more.
+ */
+const char *source_digest_location(struct arena *arena, const struct source *source, struct error *err)
+    MUST_CHECK;
+bool source_digest_version(const struct source_file *file, struct hex_digest *digest, struct error *err)
+    MUST_CHECK;
 
 /* Puts the file's name before a message that blames it. Returns false. */
 bool fail_in_source(const struct source *source, struct error *err);

@@ -16,6 +16,7 @@ struct values {
     const char *branch;
     bool replaces;
     bool adds_columns;
+    bool loads_again;
     bool does_not_wait;
 };
 
@@ -26,6 +27,8 @@ SETTING_TABLE(settings, TABLE_ARGUMENT,
                .help = "Replace the table's rows instead of adding to them", .has_no_variable = true},
               {"add-columns", SETTING_SWITCH, AT(adds_columns),
                .help = "Add the files' columns that the table lacks", .has_no_variable = true},
+              {"again", SETTING_SWITCH, AT(loads_again),
+               .help = "Also load the files that the table already holds", .has_no_variable = true},
               {"branch", SETTING_TEXT, AT(branch), "NAME", .help = "The branch to load, if not main",
                .has_no_variable = true},
               NO_WAIT_SETTING, WAREHOUSE_SETTING, CLIENT_SETTINGS);
@@ -40,8 +43,10 @@ static bool load(struct arena *arena, char *const *arguments, struct error *err)
         !typed_locations(arena, "SOURCE", &values.sources, err))
         return false;
 
-    json_t *request = json_adopt(
-        arena, json_pack("{sb sb}", "replace", values.replaces, "add-columns", values.adds_columns), err);
+    json_t *request = json_adopt(arena,
+                                 json_pack("{sb sb sb}", "replace", values.replaces, "add-columns",
+                                           values.adds_columns, "again", values.loads_again),
+                                 err);
     if (!request || !typed_list(request, "sources", &values.sources, err) ||
         !typed_member(request, "branch", values.branch, err))
         return false;

@@ -84,3 +84,14 @@ def test_a_terminal_shows_no_progress_before_the_error_of_a_lost_job(table, sour
         shown = terminal.expect(r"(?s).*The database is unavailable")
         assert shown.startswith("\r\x1b[Kgrowler table load: Cannot follow the job")
         assert terminal.wait() == 1
+
+
+def test_a_load_says_what_it_skipped_and_again_loads_it(growler, table, sources):
+    growler(f"table load {table} '{sources}/a.parquet'")
+    assert growler(f"table load {table} '{sources}/a.parquet'").splitlines() == [
+        "Files loaded: 0 (0 rows, 0 bytes)",
+        "Files skipped, as the table already holds them: 1 (--again loads them anyway)",
+        "Nothing was committed.",
+    ]
+    assert "skipped" not in growler(f"table load {table} '{sources}/a.parquet' --again")
+    assert rows(table) == [(1,), (1,), (2,), (2,)]

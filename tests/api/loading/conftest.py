@@ -1,6 +1,7 @@
 import uuid
 
 import pytest
+from pyiceberg.catalog.rest import RestCatalog
 from pyiceberg.table import StaticTable
 
 from harness.loading import Sources, create_like, load
@@ -20,6 +21,11 @@ def daemon(shared_cluster, imports):
 @pytest.fixture
 def sources(imports):
     return Sources(imports / uuid.uuid4().hex)
+
+
+@pytest.fixture
+def pyiceberg(daemon):
+    return RestCatalog("growler", uri=daemon.url)
 
 
 @pytest.fixture

@@ -5,11 +5,10 @@ import os
 
 import pyarrow as pa
 import pytest
-from pyiceberg.catalog.rest import RestCatalog
 
 from harness import build
 from harness.lake import needed_by
-from harness.loading import load, order_load
+from harness.loading import compact, expire_all_but_heads, load, order_load
 from harness.paths import files_under, local_path
 from harness.proxy import SWAP
 from harness.upkeep import await_job, show_job
@@ -28,11 +27,6 @@ def daemon(shared_cluster, imports):
 @pytest.fixture
 def start_proxied(start_proxied, imports):
     return lambda **settings: start_proxied(import_location=imports, **settings)
-
-
-@pytest.fixture
-def pyiceberg(daemon):
-    return RestCatalog("growler", uri=daemon.url)
 
 
 @pytest.fixture
@@ -63,19 +57,128 @@ def is_tidy(table) -> bool:
 
 
 @pytest.mark.parametrize("step", [COPIED, SWAP])
-@pytest.mark.parametrize("replace", [False, True])
-def test_a_load_follows_a_writer_that_overtakes_it(
-    client, table, file, stop_at, pyiceberg, ids, step, replace
-):
+def test_a_load_follows_a_writer_that_overtakes_it(client, table, file, stop_at, pyiceberg, ids, step):
     append_with_pyiceberg(pyiceberg, table, 8)
-    job = order_load(table, file, replace=replace).ok(202)["job-id"]
+    job = order_load(table, file).ok(202)["job-id"]
     _, trap = stop_at(step)
     pyiceberg.load_table(str(table)).delete("id = 8")
     append_with_pyiceberg(pyiceberg, table, 9)
     trap.release()
     assert await_job(client, job)["attempts"] == 1
-    assert ids(table) == ([1, 2] if replace else [1, 2, 9])
+    assert ids(table) == [1, 2, 9]
     wait_until(lambda: is_tidy(table), "the superseded manifests to go")
+
+
+@pytest.mark.parametrize("step", [None, COPIED, SWAP])
+def test_a_replacement_fails_on_rows_that_came_after_its_request(
+    client, table, file, stop_at, start_worker, pyiceberg, ids, step
+):
+    append_with_pyiceberg(pyiceberg, table, 8)
+    job = order_load(table, file, replace=True).ok(202)["job-id"]
+    release = stop_at(step)[1].release if step else start_worker
+    append_with_pyiceberg(pyiceberg, table, 9)
+    theirs = table.metadata()["current-snapshot-id"]
+    pyiceberg.load_table(str(table)).delete("id = 8")
+    release()
+    assert f"Snapshot {theirs} wrote rows to the branch main" in await_job(client, job, "failed")["error"]
+    assert ids(table) == [9]
+    assert is_tidy(table)
+
+
+def test_a_replacement_that_is_begun_again_still_fails_on_them(
+    client, table, file, stop_at, start_worker, lake
+):
+    """Nor does this writer's summary count what it added."""
+    job = order_load(table, file, replace=True).ok(202)["job-id"]
+    worker, _ = stop_at(COPIED, job_lease="1s")
+    worker.kill()
+    theirs = lake.append()["snapshot-id"]
+    start_worker()
+    assert f"Snapshot {theirs} wrote rows" in await_job(client, job, "failed")["error"]
+
+
+@pytest.mark.parametrize("step", [COPIED, SWAP])
+def test_a_replacement_follows_changes_that_add_no_rows_to_its_branch(
+    client, table, file, stop_at, pyiceberg, lake, ids, step
+):
+    append_with_pyiceberg(pyiceberg, table, 8)
+    append_with_pyiceberg(pyiceberg, table, 9)
+    job = order_load(table, file, replace=True).ok(202)["job-id"]
+    _, trap = stop_at(step)
+    pyiceberg.load_table(str(table)).delete("id = 8")
+    compact(pyiceberg, table)
+    lake.append(branch="audit")
+    trap.release()
+    assert await_job(client, job)["attempts"] == 1
+    assert ids(table) == [1, 2]
+    wait_until(lambda: is_tidy(table), "the superseded manifests to go")
+
+
+def test_a_replacement_that_an_earlier_release_queued_runs(
+    shared_cluster, client, table, file, start_worker, pyiceberg, ids
+):
+    append_with_pyiceberg(pyiceberg, table, 8)
+    job = order_load(table, file, replace=True).ok(202)["job-id"]
+    older = "(request::jsonb - 'again' - 'replaced-snapshot-id')::text"
+    shared_cluster.database.rows(f"UPDATE jobs SET request = {older} WHERE id = %s RETURNING id", job)
+    start_worker()
+    await_job(client, job)
+    assert ids(table) == [1, 2]
+
+
+def test_a_replacement_that_begins_a_branch_drops_nothing(client, table, file, start_worker, lake):
+    job = order_load(table, file, replace=True, branch="audit").ok(202)["job-id"]
+    theirs = lake.append()["snapshot-id"]
+    start_worker()
+    await_job(client, job)
+    assert table.metadata()["current-snapshot-id"] == theirs
+
+
+@pytest.mark.parametrize("cause", ["rollback", "expiry"])
+def test_a_replacement_fails_where_it_cannot_see_what_came(
+    client, table, file, start_worker, pyiceberg, cause
+):
+    append_with_pyiceberg(pyiceberg, table, 8)
+    first = table.metadata()["current-snapshot-id"]
+    pyiceberg.load_table(str(table)).delete("id = 8")
+    job = order_load(table, file, replace=True).ok(202)["job-id"]
+    if cause == "rollback":
+        table.update(build.set_ref(first)).ok()
+    else:
+        append_with_pyiceberg(pyiceberg, table, 9)
+        compact(pyiceberg, table)
+        expire_all_but_heads(table)
+    start_worker()
+    head = table.metadata()["current-snapshot-id"]
+    assert f"main moved to snapshot {head}" in await_job(client, job, "failed")["error"]
+
+
+def test_loads_of_one_file_that_race_add_it_once(client, table, file, start_worker, ids):
+    jobs = [order_load(table, file).ok(202)["job-id"] for _ in range(4)]
+    start_worker(), start_worker()
+    files = sorted(await_job(client, job)["progress"]["files"] for job in jobs)
+    assert (files, ids(table)) == ([0, 0, 0, 1], [1, 2])
+
+
+@pytest.mark.parametrize("step", [COPIED, SWAP])
+@pytest.mark.parametrize("is_brought_back", [False, True])
+def test_a_load_chooses_again_when_its_branch_is_moved(
+    client, table, file, sources, stop_at, start_worker, pyiceberg, ids, step, is_brought_back
+):
+    append_with_pyiceberg(pyiceberg, table, 8)
+    without = table.metadata()["current-snapshot-id"]
+    worker = start_worker()
+    holding = load(table, file)["progress"]["snapshot-id"]
+    worker.stop()
+    before, after = (without, holding) if is_brought_back else (holding, without)
+    table.update(build.set_ref(before)).ok()
+
+    job = order_load(table, file, sources.write({"id": [3]})).ok(202)["job-id"]
+    _, trap = stop_at(step)
+    table.update(build.set_ref(after)).ok()
+    trap.release()
+    await_job(client, job)
+    assert ids(table) == [1, 2, 3, 8]
 
 
 def test_loads_and_other_writers_all_land(table, sources, start_worker, pyiceberg, ids, background):

@@ -39,6 +39,7 @@ def test_loads_append_one_snapshot_each(namespace, sources, ids, version):
         "bytes": size,
         "total-bytes": size,
         "rows": 4,
+        "skipped": 0,
     } | {"snapshot-id": snapshot["snapshot-id"]}
     assert snapshot["parent-snapshot-id"] == first
     expected = {"operation": "append", "added-records": "4", "total-records": "6", "total-data-files": "3"}
@@ -170,7 +171,7 @@ def test_new_columns_come_with_the_snapshot(sources, loaded_like, rows, refusal)
         {"id": 2, "at": None, "note": "a"},
         {"id": 3, "at": {"x": 3, "y": 0.5}, "note": None},
     ]
-    load(table, *wider, add_columns=True)
+    load(table, *wider, add_columns=True, again=True)
     assert len(table.metadata()["schemas"]) == 2
 
 
