@@ -3,7 +3,7 @@
 import pytest
 
 from harness.counting import count_rows, position_deletes, rows_file
-from harness.lake import manifests_of
+from harness.lake import DATA_FILE, data_file, manifests_of
 from harness.paths import local_path
 
 
@@ -46,6 +46,16 @@ def test_position_deletes_count_where_that_is_certain(table, lake, files, delete
     for count, about in deletes:
         lake.commit([position_deletes(lake.new_file(), count, paths.get(about))])
     assert counted(table) == expected
+
+
+@pytest.mark.parametrize(("deleted_id", "accuracy"), [(0, "at-most"), (5, "exact")])
+def test_equality_deletes_leave_a_bound_if_they_may_match(
+    table, lake, files, monkeypatch, deleted_id, accuracy
+):
+    keys = {"field-id": 135, "name": "equality_ids", "type": {"type": "array", "items": "int"}}
+    monkeypatch.setitem(DATA_FILE, "fields", [*DATA_FILE["fields"], keys])
+    lake.commit([data_file(lake.new_file(), deleted_id, content=2) | {"equality_ids": [1]}])
+    assert counted(table) == (accuracy, 110)
 
 
 def test_deletes_do_not_reach_later_files(table, lake):

@@ -32,7 +32,9 @@ def loading_again(table, sources):
     """Of two files that were loaded, one has been deleted since. Their snapshots have expired."""
     files = [sources.write({"id": [number]}) for number in (1, 2)]
     load(table, *files)
-    catalog = RestCatalog("growler", uri=table.client.url, credential=BOOTSTRAP)
+    catalog = RestCatalog(
+        "growler", uri=table.client.url, token=table.client.headers["Authorization"].split()[1]
+    )
     catalog.load_table(str(table)).delete("id = 1")
     expire_all_but_heads(table)
     return lambda: order_load(table, *files)
