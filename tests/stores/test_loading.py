@@ -94,6 +94,14 @@ def test_wildcards_and_folders_reach_over_pages_of_a_listing(store, storage, ope
         assert ids_in(table, store) == expected, pattern
 
 
+def test_a_file_is_skipped_whether_a_name_or_a_listing_finds_it(store, storage, imports, table):
+    storage.create(first := f"{imports}/a.parquet", parquet([1]))
+    load(table, first)
+    storage.create(second := f"{imports}/b.parquet", parquet([2]))
+    assert [load(table, source)["progress"]["skipped"] for source in (imports, second)] == [1, 1]
+    assert ids_in(table, store) == [1, 2]
+
+
 def test_names_are_taken_literally(store, storage, imports, table):
     names = ["a b", "a+b", "a%20b", "a=b&c", "100%", "é雪🧊"]
     files = [f"{imports}/{name}/{name}.parquet" for name in names]
