@@ -803,6 +803,26 @@ paths:
         "4XX": { $ref: "#/components/responses/Refused" }
         "5XX": { $ref: "#/components/responses/Failed" }
 
+  /management/v1/warehouses/{warehouse}/namespaces/{namespace}/tables/{table}/row-count:
+    parameters:
+      - { $ref: "#/components/parameters/Warehouse" }
+      - { $ref: "#/components/parameters/Namespace" }
+      - { $ref: "#/components/parameters/Table" }
+    get:
+      operationId: countRows
+      summary: Count the rows of a snapshot from its manifests
+      parameters:
+        - name: snapshot-id
+          in: query
+          description: The current snapshot by default.
+          schema: { type: integer, format: int64 }
+      responses:
+        "200":
+          description: The rows that deletes leave.
+          content: { application/json: { schema: { $ref: "#/components/schemas/RowCount" } } }
+        "4XX": { $ref: "#/components/responses/Refused" }
+        "5XX": { $ref: "#/components/responses/Failed" }
+
   /management/v1/warehouses/{warehouse}/jobs:
     parameters:
       - { $ref: "#/components/parameters/Warehouse" }
@@ -2177,7 +2197,16 @@ components:
           items: { type: string }
         replace: { type: [boolean, "null"], description: The snapshot holds only these files. }
         add-columns: { type: [boolean, "null"], description: Columns that the table lacks are added to it. }
+        again: { type: [boolean, "null"], description: Files that the branch already holds are loaded too. }
         branch: { type: [string, "null"], minLength: 1, description: "`main` by default. A new one begins at `main`." }
+    RowCount:
+      type: object
+      required: [accuracy]
+      properties:
+        snapshot-id: { type: integer, format: int64, description: Absent if the table has no current snapshot. }
+        accuracy: { enum: [exact, at-most, unknown], description: "`at-most` if only reading delete files would tell." }
+        rows: { type: integer, format: int64, description: Unless the count is unknown. }
+        reason: { type: string, description: Why it is unknown. }
     InferRequest:
       type: object
       additionalProperties: false
@@ -2210,7 +2239,7 @@ components:
         due-at: { type: string, format: date-time, description: While it is queued. }
         finished-at: { type: string, format: date-time }
         attempts: { type: integer }
-        error: { type: string, description: "Of the last attempt, or why it is held." }
+        error: { type: string, description: "Of the last attempt, or why it is held. A load's shows only to its principal and to administrators." }
         progress:
           description: Of the last attempt. A dry run counts what a real one would.
           type: object
@@ -2221,12 +2250,12 @@ components:
             refs: { type: integer }
             files: { type: integer }
             bytes: { type: integer, description: Of the files whose size is on record. }
-            skipped: { type: integer, description: "Named, but outside the table's locations or unreadable." }
+            skipped: { type: integer, description: "Named, but outside the table's locations or unreadable; for a load, already in the table." }
             paths: { type: array, items: { type: string }, description: "A dry run's first 1,000; not in listings." }
             total-files: { type: integer, description: This and the rest are a load's. }
             total-bytes: { type: integer }
             rows: { type: integer }
-            snapshot-id: { type: integer, format: int64, description: Once it is done. }
+            snapshot-id: { type: integer, format: int64, description: "Once it is done, unless it skipped every file." }
     JobPage:
       type: object
       required: [jobs]

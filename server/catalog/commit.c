@@ -3,6 +3,7 @@
 #include "catalog/access.h"
 #include "catalog/cache.h"
 #include "catalog/load.h"
+#include "catalog/loading/lineage.h"
 #include "catalog/metadata_files.h"
 #include "catalog/namespaces.h"
 #include "catalog/shared.h"
@@ -159,6 +160,8 @@ static bool swap(struct call *call, struct arena *scratch, const struct commit *
             change_hold_pointer(&change, &participant->target.found);
         if (is_changed(participant) && participant->accompany)
             participant->accompany(&change, participant);
+        if (is_changed(participant))
+            change_keep_lineage(&change, call, participant->base, participant->next);
         if (!participant->base)
             change_credit_creator(&change, call, participant->target.found.namespace,
                                   &participant->next->pointer.id);

@@ -1,4 +1,4 @@
-/* The routes of dropped tables, policies, loads and jobs. */
+/* The routes of dropped tables, policies, loads, row counts and jobs. */
 #include "http/handlers.h"
 
 #include "base/json_read.h"
@@ -6,6 +6,7 @@
 #include "catalog/jobs.h"
 #include "catalog/loading/loading.h"
 #include "catalog/policies.h"
+#include "catalog/row_counts.h"
 
 bool handle_undrop(struct request *request, struct error *err)
 {
@@ -56,6 +57,13 @@ bool handle_load_files(struct request *request, struct error *err)
 bool handle_infer_schema(struct request *request, struct error *err)
 {
     return catalog_infer_schema(&request->call, &request->match.identifier.namespace, request->json, err);
+}
+
+bool handle_count_rows(struct request *request, struct error *err)
+{
+    const char *snapshot_id;
+    return request_parameter(request, "snapshot-id", &snapshot_id, err) &&
+           catalog_count_rows(&request->call, &request->match.identifier, snapshot_id, err);
 }
 
 bool handle_show_job(struct request *request, struct error *err)

@@ -22,7 +22,7 @@ handler handle_plan_scan, handle_fetch_plan, handle_cancel_plan, handle_fetch_sc
 
 /* handle_upkeep.c */
 handler handle_undrop, handle_purge, handle_show_policy, handle_set_policy, handle_expire, handle_clean;
-handler handle_load_files, handle_infer_schema;
+handler handle_load_files, handle_infer_schema, handle_count_rows;
 handler handle_show_job, handle_resume_jobs;
 
 /* handle_namespaces.c */

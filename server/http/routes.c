@@ -94,6 +94,7 @@ const struct route routes[] = {
     {"POST", MANAGED_TABLE "/clean", "removeOrphans", MANAGE, 202, KEY | JSON, handle_clean},
     {"POST", MANAGED_TABLE "/load", "loadFiles", WRITE, 202, KEY | JSON, handle_load_files},
     {"POST", MANAGED_NAMESPACE "/infer-schema", "inferSchema", CREATE, 200, JSON, handle_infer_schema},
+    {"GET", MANAGED_TABLE "/row-count", "countRows", READ, 200, 0, handle_count_rows},
     {"GET", WAREHOUSE "/jobs", "listJobs", LIST, 200, 0, handle_list_jobs},
     {"GET", WAREHOUSE "/jobs/{job-id}", "showJob", MANAGE, 200, 0, handle_show_job},
     {"POST", "/management/v1/jobs/resume", "resumeJobs", ADMIN, 204, 0, handle_resume_jobs},

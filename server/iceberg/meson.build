@@ -37,6 +37,7 @@ iceberg = declare_dependency(
     'properties_draft.c',
     'requirement.c',
     'retention.c',
+    'row_count.c',
     'scan.c',
     'scan_request.c',
     'scanned_file.c',

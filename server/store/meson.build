@@ -23,6 +23,7 @@ store = declare_dependency(
     'idempotency.c',
     'jobs.c',
     'leases.c',
+    'loaded_files.c',
     'lookup.c',
     'migrate.c',
     'namespaces.c',

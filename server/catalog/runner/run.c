@@ -46,6 +46,7 @@ static void describe_load(struct buf *out, const struct progress *progress)
     json_write_int(out, "total-files", progress->total_files);
     json_write_int(out, "total-bytes", progress->total_bytes);
     json_write_int(out, "rows", progress->rows);
+    json_write_int(out, "skipped", progress->skipped);
     if (progress->snapshot_id)
         json_write_int(out, "snapshot-id", progress->snapshot_id);
 }

@@ -18,7 +18,7 @@ struct progress {
     int64_t manifests_read;    /* lists too */
     int64_t snapshots, refs;   /* expired */
     int64_t files, bytes;      /* loaded or deleted; a file whose size is not on record adds no bytes */
-    int64_t skipped;           /* named, but outside the claims or unreadable */
+    int64_t skipped;           /* named, but outside the claims or unreadable; or loaded before */
     ARRAY(const char *) paths; /* the first of a dry run's files */
 
     int64_t total_files, total_bytes; /* these are a load's */

@@ -78,8 +78,13 @@ static void print_loaded(const json_t *job)
 {
     printf("Files loaded: %lld (%lld rows, %lld bytes)\n", count_of(job, "files"), count_of(job, "rows"),
            count_of(job, "bytes"));
+    if (count_of(job, "skipped"))
+        printf("Files skipped, as the table already holds them: %lld (--again loads them anyway)\n",
+               count_of(job, "skipped"));
     if (json_member(json_object_get(job, "progress"), "snapshot-id"))
         printf("Snapshot: %lld\n", count_of(job, "snapshot-id"));
+    else
+        puts("Nothing was committed.");
 }
 
 static void print_deleted(const json_t *job)

@@ -59,6 +59,7 @@ PERMITTED = {
     "removeOrphans": MANAGE,
     "loadFiles": WRITE,
     "inferSchema": CREATE,
+    "countRows": READ,
     "listJobs": SIGNED_IN,
     "showJob": MANAGE,
     "resumeJobs": ADMIN,
