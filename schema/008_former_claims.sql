@@ -9,6 +9,137 @@ BEGIN
                                         AND (namespace IS NULL OR is_within(path, namespace)));
 END $$;
 
+-- Former claims
+
+-- The last owner of each location that was once claimed. Its files can lie there long after its own row has gone.
+CREATE TABLE former_claims (
+    location_key text COLLATE "C" PRIMARY KEY,
+    ended_at     timestamptz NOT NULL,
+    warehouse_id uuid NOT NULL REFERENCES warehouses ON DELETE CASCADE,
+    namespace    text COLLATE "C" NOT NULL,
+    name         text COLLATE "C" NOT NULL,
+    dropped_at   timestamptz NOT NULL,
+    relation_id  uuid, -- this and the next are NULL for a staged create
+    kind         text,
+    managers     uuid[] NOT NULL -- by a grant on the relation itself, or as the principal that staged it
+);
+CREATE INDEX former_claims_by_name ON former_claims (warehouse_id, namespace, name);
+CREATE INDEX former_claims_by_relation ON former_claims (relation_id);
+
+CREATE FUNCTION record_former_claim(former former_claims) RETURNS void LANGUAGE sql AS $$
+    INSERT INTO former_claims SELECT (former).*
+    ON CONFLICT (location_key) DO UPDATE
+    SET (ended_at, warehouse_id, namespace, name, dropped_at, relation_id, kind, managers)
+        = (excluded.ended_at, excluded.warehouse_id, excluded.namespace, excluded.name, excluded.dropped_at,
+           excluded.relation_id, excluded.kind, excluded.managers)
+$$;
+
+CREATE FUNCTION remember_released_claim() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM record_former_claim((OLD.location_key, now(), warehouse_id, dropped_from, name, dropped_at, id, kind,
+                                 array(SELECT grantee_id FROM grants
+                                       WHERE relation_id = OLD.relation_id AND privilege = 'manage')))
+    FROM relations WHERE id = OLD.relation_id AND dropped_at IS NOT NULL;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER remember_released_claim AFTER DELETE ON claims
+    FOR EACH ROW WHEN (OLD.relation_id IS NOT NULL) EXECUTE FUNCTION remember_released_claim();
+
+-- Runs before the cascade removes the claims. Those that a commit has adopted are no longer the staged create's.
+CREATE FUNCTION remember_staged_claims() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    ended_at timestamptz := least(OLD.expires_at, now());
+BEGIN
+    PERFORM record_former_claim((location_key, ended_at, OLD.warehouse_id, OLD.namespace, OLD.name, ended_at, NULL, NULL,
+                                 array(SELECT id FROM grantees WHERE name = OLD.principal)))
+    FROM claims WHERE staged_uuid = OLD.table_uuid AND EXISTS (SELECT FROM warehouses WHERE id = OLD.warehouse_id);
+    RETURN OLD;
+END $$;
+CREATE TRIGGER remember_staged_claims BEFORE DELETE ON staged_creates
+    FOR EACH ROW EXECUTE FUNCTION remember_staged_claims();
+
+CREATE FUNCTION adopt_staged_claims(asker claimant) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM FROM staged_creates
+    WHERE table_uuid = asker.table_uuid AND warehouse_id = asker.warehouse_id AND principal = asker.principal
+      AND namespace = asker.namespace AND expires_at > now() FOR UPDATE;
+    IF FOUND THEN
+        UPDATE claims SET relation_id = asker.relation_id, staged_uuid = NULL WHERE staged_uuid = asker.table_uuid;
+        DELETE FROM staged_creates WHERE table_uuid = asker.table_uuid;
+    END IF;
+END $$;
+
+CREATE FUNCTION overlapping_former_claims(key text) RETURNS SETOF former_claims LANGUAGE sql STABLE AS $$
+    SELECT * FROM former_claims WHERE location_key = ANY (enclosing_keys(key))
+    UNION ALL
+    SELECT * FROM former_claims WHERE location_key >= key AND location_key < key_after(key)
+$$;
+
+-- What a dropped relation would inherit, and manage for those who held it.
+CREATE FUNCTION privileges_on_former(former former_claims, holders uuid[]) RETURNS text[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    owner relations;
+BEGIN
+    owner.warehouse_id := former.warehouse_id;
+    owner.dropped_from := former.namespace;
+    owner.dropped_at := former.dropped_at;
+    RETURN privileges_on(owner, holders) || CASE WHEN former.managers && holders THEN '{manage}'::text[] END;
+END $$;
+
+-- Which of the files in a location a claim may give the asker. The first row whose key begins a file's decides: the
+-- file is the asker's if it was written by `written_by`, and never if that is NULL.
+CREATE FUNCTION rights_to_files(key text, asker claimant) RETURNS TABLE (prefix text, written_by timestamptz)
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    -- Files of which there is no record belong to whoever manages the warehouse that they lie in.
+    ground uuid := coalesce((SELECT id FROM warehouses WHERE location_key = ANY (enclosing_keys(key) || key)
+                             ORDER BY location_key DESC LIMIT 1), asker.warehouse_id);
+    owns_ground boolean := manages(asker.grantees, ground, '');
+BEGIN
+    RETURN QUERY
+    SELECT claim.location_key::text COLLATE "default", CASE WHEN claim.relation_id = asker.relation_id
+        OR EXISTS (SELECT FROM relations WHERE id = claim.relation_id AND gives_way(relations, asker))
+        OR EXISTS (SELECT FROM staged_creates WHERE table_uuid = claim.staged_uuid
+                   AND (principal = asker.principal OR manages(asker.grantees, warehouse_id, '')))
+        THEN 'infinity'::timestamptz END
+    FROM overlapping_claims(key) AS claim;
+
+    -- What was put there after the claim had ended is not its owner's. The margin is for the store's clock.
+    RETURN QUERY
+    SELECT former.location_key::text COLLATE "default", CASE
+        WHEN NOT 'manage' = ANY (privileges_on_former(former, asker.grantees)) THEN NULL
+        WHEN owns_ground THEN 'infinity'
+        ELSE former.ended_at + interval '15 minutes' END
+    FROM overlapping_former_claims(key) AS former ORDER BY former.ended_at DESC;
+
+    RETURN QUERY SELECT '', 'infinity'::timestamptz WHERE owns_ground;
+END $$;
+
+-- A table that came and went since storage was asked may have left files that the answer did not show.
+CREATE FUNCTION expect_no_release_since(key text, asked_at timestamptz) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM lock_location(key);
+    PERFORM expect_one(0) FROM overlapping_former_claims(key) WHERE ended_at >= asked_at AND ended_at <> now();
+END $$;
+
+-- Whatever was put into a namespace inside a claim would be handed to that claim's owner.
+CREATE FUNCTION is_claimed(key text) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM claims WHERE location_key = ANY (enclosing_keys(key) || key))
+$$;
+
+CREATE FUNCTION keep_namespaces_unclaimed() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM lock_location(NEW.location_key);
+    IF is_claimed(NEW.location_key) THEN
+        PERFORM expect_one(0);
+    END IF;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER keep_new_namespaces_unclaimed AFTER INSERT ON namespaces
+    FOR EACH ROW EXECUTE FUNCTION keep_namespaces_unclaimed();
+CREATE TRIGGER keep_moved_namespaces_unclaimed AFTER UPDATE OF location_key ON namespaces
+    FOR EACH ROW WHEN (OLD.location_key <> NEW.location_key) EXECUTE FUNCTION keep_namespaces_unclaimed();
+
 -- Protection
 
 -- A setting of protection is as strong as whoever made it. Its authority is the outermost thing around its object that

@@ -67,16 +67,49 @@ bool namespace_find_location(struct call *call, struct arena *arena, const struc
     return properties && (*location = location_of(call, arena, namespace->path, properties, err));
 }
 
-/* `properties` may be NULL. */
-static bool fill_row(const struct call *call, struct arena *scratch, const json_t *properties,
+static const char *key_of(const struct call *call, struct arena *scratch, const char *path,
+                          const json_t *properties, struct error *err)
+{
+    const char *text = location_of(call, scratch, path, properties, err);
+    struct location location;
+    return text && warehouse_check_location(call->warehouse, scratch, text, &location, err) ? location.key
+                                                                                            : NULL;
+}
+
+/*
+ * Whatever was put in a namespace inside a table's location would be open to that table's users. So a default
+ * folder that a table has taken is replaced by a new one, which is added to the properties.
+ */
+static bool place(const struct call *call, struct arena *scratch, json_t *properties,
+                  struct namespace_row *row, struct error *err)
+{
+    const char *key = key_of(call, scratch, row->path, properties, err);
+    if (!key)
+        return false;
+    bool has_moved = !row->location_key || !text_equals(key, row->location_key), is_claimed = false;
+    if (has_moved && !store_is_claimed(call->store, key, &is_claimed, err))
+        return false;
+    row->location_key = key;
+    if (!is_claimed)
+        return true;
+
+    const char *chosen = json_string_value(json_object_get(properties, LOCATION_KEY));
+    if (chosen)
+        return fail(err, ERR_BAD_REQUEST,
+                    "Cannot use the location %s: it lies inside the location of a table or view", chosen);
+    const char *other = place_for_relation(scratch, call->warehouse->location, row->path, err);
+    return other &&
+           (json_object_set_new(properties, LOCATION_KEY, json_string(other)) == 0 ||
+            fail_out_of_memory(err)) &&
+           (row->location_key = key_of(call, scratch, row->path, properties, err));
+}
+
+static bool fill_row(const struct call *call, struct arena *scratch, json_t *properties,
                      struct namespace_row *row, struct error *err)
 {
-    const char *text = location_of(call, scratch, row->path, properties, err);
-    struct location location;
-    if (!text || !warehouse_check_location(call->warehouse, scratch, text, &location, err) ||
-        !(row->properties = properties ? json_to_text(scratch, properties, err) : "{}"))
+    if (!place(call, scratch, properties, row, err) ||
+        !(row->properties = json_to_text(scratch, properties, err)))
         return false;
-    row->location_key = location.key;
     return strlen(row->properties) <= NAMESPACE_MAX_PROPERTIES_SIZE ||
            fail(err, ERR_TOO_LARGE, "A namespace's properties would be larger than the limit of %d bytes",
                 NAMESPACE_MAX_PROPERTIES_SIZE);
@@ -158,23 +191,27 @@ static bool authorise_creation(struct call *call, const struct namespace_name *n
     return err->kind == ERR_NO_SUCH_NAMESPACE && fail_forbidden_in(call, parent, call->needs, err);
 }
 
-static bool add_with_ancestors(struct call *call, struct change *change, const char *path,
-                               const json_t *properties)
+/* Adds a row that has been filled, after those of its missing ancestors. */
+static bool add_with_ancestors(struct call *call, struct change *change, const struct namespace_row *row)
 {
     struct arena *scratch = change->arena;
     struct error *err = change->err;
-    struct namespace_row row = {.id = uuid_timed(), .path = path}, above;
-    const char *separator = strrchr(path, NAMESPACE_SEPARATOR), *parent = NULL;
-    if (!fill_row(call, scratch, properties, &row, err))
+    const char *separator = strrchr(row->path, NAMESPACE_SEPARATOR), *parent = NULL;
+    struct namespace_row above;
+    if (separator && (!(parent = arena_strndup(scratch, row->path, (size_t)(separator - row->path), err)) ||
+                      !find(call, scratch, parent, &above, err)))
         return false;
-    if (separator && (!(parent = arena_strndup(scratch, path, (size_t)(separator - path), err)) ||
-                      !find(call, scratch, parent, &above, err) ||
-                      (!uuid_is_set(&above.id) && !add_with_ancestors(call, change, parent, NULL))))
-        return false;
+    if (parent && !uuid_is_set(&above.id)) {
+        json_t *properties = json_adopt(scratch, json_object(), err);
+        above = (struct namespace_row){.id = uuid_timed(), .path = parent};
+        if (!properties || !fill_row(call, scratch, properties, &above, err) ||
+            !add_with_ancestors(call, change, &above))
+            return false;
+    }
     if (!manages_warehouse(call))
-        change_refuse_foreign_ground(change, path, row.location_key);
-    change_create_namespace(change, &row, parent);
-    change_credit_creator(change, call, path, NULL);
+        change_refuse_foreign_ground(change, row->path, row->location_key);
+    change_create_namespace(change, row, parent);
+    change_credit_creator(change, call, row->path, NULL);
     return true;
 }
 
@@ -189,11 +226,14 @@ static bool attempt_create(struct call *call, struct arena *scratch, void *conte
         return fail_exists(&edit->namespace, err);
     if (json_object_get(edit->updates, LOCATION_KEY) && !check_may_place(call, err))
         return false;
-    if (!describe(call, edit->namespace.path, edit->updates, err))
+
+    struct namespace_row row = {.id = uuid_timed(), .path = edit->namespace.path};
+    json_t *properties = json_adopt(scratch, edit->updates ? json_copy(edit->updates) : json_object(), err);
+    if (!properties || !fill_row(call, scratch, properties, &row, err) ||
+        !describe(call, row.path, properties, err))
         return false;
     struct change change = call_change(call, scratch, &(struct record){RECORD_JSON, call->json}, err);
-    return add_with_ancestors(call, &change, edit->namespace.path, edit->updates) &&
-           call_apply(call, &change);
+    return add_with_ancestors(call, &change, &row) && call_apply(call, &change);
 }
 
 bool catalog_create_namespace(struct call *call, const json_t *request, struct error *err)

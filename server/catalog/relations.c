@@ -24,17 +24,6 @@ struct registration {
     bool overwrites;
 };
 
-/* Even the error from a file that cannot be parsed would tell something of it. */
-static bool check_may_read(struct call *call, struct arena *scratch, const struct target *target,
-                           const struct pointer *pointer, struct error *err)
-{
-    struct claims claims = claims_start(call, target, &pointer->id);
-    struct location file;
-    return session_is_admin(call->caller) ||
-           (warehouse_check_location(call->warehouse, scratch, pointer->location, &file, err) &&
-            claims_add(call, scratch, &claims, &file, err));
-}
-
 /* The file that is replaced is never read, so this can repair a table that has lost it. */
 static bool attempt_register(struct call *call, struct arena *scratch, void *context, struct error *err)
 {
@@ -50,7 +39,8 @@ static bool attempt_register(struct call *call, struct arena *scratch, void *con
 
     struct pointer pointer = {replaces ? found->id : uuid_timed(), target->kind, found->version + 1,
                               registration->location};
-    if (!check_may_read(call, scratch, target, &pointer, err))
+    struct claims claims = claims_start(call, target, &pointer.id);
+    if (!claims_check_may_read(call, scratch, &claims.claimant, pointer.location, err))
         return false;
     SCOPED(document_release) struct document *document = metadata_file_read(call, &pointer, NULL, err);
     if (!document) {
@@ -58,9 +48,8 @@ static bool attempt_register(struct call *call, struct arena *scratch, void *con
             err->kind = ERR_BAD_REQUEST; /* here it is the request that names the location */
         return false;
     }
-    struct claims claims;
     if (!claims_prepare(call, scratch, target, &pointer.id, document, NULL, &claims, err) ||
-        !claims_add(call, scratch, &claims, &document->file, err) ||
+        !claims_add(call, scratch, &claims, pointer.location, err) ||
         !storage_make_durable(&document->file, err))
         return false;
 

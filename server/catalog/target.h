@@ -13,6 +13,7 @@ struct target {
     /* Set for a name that is to be taken. Otherwise the call's privilege is needed on what has the name. */
     enum privilege needs_on_namespace;
     const char *expected_location; /* of its metadata file, if the request makes that a condition */
+    const char *made_up_location;  /* a random default for a new relation, so no file can be there */
 
     struct ticket ticket; /* for targets_change */
     struct uuid queued_id;

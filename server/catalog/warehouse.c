@@ -210,6 +210,22 @@ bool warehouse_check_source(const struct warehouse *warehouse, struct arena *are
     return check_ground(warehouse, GROUND_ROOT | GROUND_ALLOWED | GROUND_IMPORT, arena, text, location, err);
 }
 
+const char *warehouse_key_as_spelt(const struct warehouse *warehouse, struct arena *arena, const char *text,
+                                   struct error *err)
+{
+    struct location spelt;
+    if (!location_parse(arena, text, &spelt, err) || spelt.kind != LOCATION_FILE)
+        return NULL;
+    for (size_t i = 0; i < warehouse->prefixes.count; i++) {
+        const struct prefix *prefix = &warehouse->prefixes.items[i];
+        const struct prefix *resolved = i % 2 ? prefix : prefix + 1;
+        if (prefix->ground != GROUND_IMPORT && location_contains(&prefix->location, &spelt))
+            return arena_printf(arena, err, "%s%s", resolved->location.key,
+                                spelt.key + strlen(prefix->location.key));
+    }
+    return NULL;
+}
+
 struct call *call_occupy_worker(struct call *call, struct error *err)
 {
     struct warehouses *warehouses = call->catalog->warehouses;

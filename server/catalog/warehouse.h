@@ -76,6 +76,13 @@ bool warehouse_check_location(const struct warehouse *warehouse, struct arena *a
 bool warehouse_check_source(const struct warehouse *warehouse, struct arena *arena, const char *text,
                             struct location *location, struct error *err) MUST_CHECK;
 
+/*
+ * The key of a local path in the warehouse, with no symbolic link followed but those in the warehouse's own
+ * prefix. NULL for any other location, and on failure.
+ */
+const char *warehouse_key_as_spelt(const struct warehouse *warehouse, struct arena *arena, const char *text,
+                                   struct error *err) MUST_CHECK;
+
 /* Whether a resolved location lies on any of those kinds of ground. */
 bool warehouse_covers(const struct warehouse *warehouse, unsigned grounds, const struct location *location);
 

@@ -204,3 +204,12 @@ bool location_copy(struct arena *arena, const struct location *location, struct 
            (copy->path = arena_strdup(arena, location->path, err)) &&
            (copy->key = arena_strdup(arena, location->key, err));
 }
+
+bool location_parent(struct arena *arena, const struct location *location, struct location *parent,
+                     struct error *err)
+{
+    const char *last = strrchr(location->path, '/');
+    const char *text =
+        arena_strndup(arena, location->key, strlen(location->key) - (last ? strlen(last) : 0), err);
+    return text && location_parse(arena, text, parent, err);
+}

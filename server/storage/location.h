@@ -44,3 +44,7 @@ bool location_contains(const struct location *outer, const struct location *inne
 
 bool location_copy(struct arena *arena, const struct location *location, struct location *copy,
                    struct error *err) MUST_CHECK;
+
+/* The folder that holds a location, spelt as its key is. A root is its own. */
+bool location_parent(struct arena *arena, const struct location *location, struct location *parent,
+                     struct error *err) MUST_CHECK;

@@ -7,8 +7,12 @@ enum {
     MOST_CLAIMS_LOCKED_SINGLY = 6
 };
 
-#define KEY_AND_CLAIMANT \
-    "$1, ROW($2::uuid, $3::uuid, $4::uuid, $5::text, $6::text, $7::text, $8::uuid[])::claimant"
+#define CLAIMANT "ROW($1::uuid, $2::uuid, $3::uuid, $4::text, $5::text, $6::text, $7::uuid[])::claimant"
+#define KEY_AND_CLAIMANT "$8, " CLAIMANT
+#define CLAIMANT_PARAMETERS(claimant)                                                             \
+    uuid_or_null(&(claimant)->relation_id), uuid_or_null(&(claimant)->table_uuid),                \
+        (claimant)->name->warehouse_id.text, (claimant)->name->namespace, (claimant)->name->name, \
+        (claimant)->principal, (claimant)->grantees
 
 STATEMENT(check_location, "SELECT check_location(" KEY_AND_CLAIMANT ")");
 STATEMENT(inherit_claims, "SELECT inherit_claims(" KEY_AND_CLAIMANT ")");
@@ -18,12 +22,20 @@ STATEMENT(insert_staged_create,
           "INSERT INTO staged_creates (table_uuid, warehouse_id, namespace, name, principal, expires_at)"
           " VALUES ($1, $2, $3, $4, $5, " IN_MS("$6") ")");
 
-STATEMENT(
-    adopt_staged_claims,
-    "WITH adopted AS (DELETE FROM staged_creates WHERE table_uuid = $2 AND warehouse_id = $3"
-    " AND principal = $4 AND namespace = $5 AND expires_at > now() RETURNING table_uuid)"
-    " UPDATE claims SET relation_id = $1, staged_uuid = NULL WHERE staged_uuid = (SELECT * FROM adopted)");
+STATEMENT(adopt_staged_claims, "SELECT adopt_staged_claims(" CLAIMANT ")");
 
+/* The join gives a row for the time even if there are no rights. */
+// clang-format off
+STATEMENT(find_file_rights,
+          "SELECT (extract(epoch FROM now()) * 1000000)::bigint, prefix, written_by IS NULL, written_by = 'infinity',"
+          " (extract(epoch FROM nullif(written_by, 'infinity')) * 1000)::bigint"
+          " FROM (SELECT) AS always LEFT JOIN rights_to_files(" KEY_AND_CLAIMANT ") WITH ORDINALITY ON true"
+          " ORDER BY ordinality");
+// clang-format on
+STATEMENT(expect_no_release,
+          "SELECT expect_no_release_since($1, 'epoch'::timestamptz + $2 * interval '1 us')");
+
+STATEMENT(is_claimed, "SELECT WHERE is_claimed($1)");
 STATEMENT(refuse_foreign_ground, "SELECT refuse_foreign_ground($1, $2, $3)");
 
 STATEMENT(lock_all_locations, "SELECT lock_all_locations()");
@@ -38,13 +50,15 @@ STATEMENT(
     "SELECT location_key FROM staged_creates JOIN claims ON staged_uuid = table_uuid WHERE principal = $1"
     " AND warehouse_id = $2 AND namespace = $3 AND name = $4 AND expires_at > now() ORDER BY location_key");
 
-STATEMENT(
-    find_privileges_at,
-    "SELECT (SELECT coalesce((SELECT array_to_string(privileges_on(relations, $2), ',') FROM relations"
-    " WHERE id = relation_id), '') FROM claims WHERE location_key = ANY (enclosing_keys(key) || key) LIMIT 1)"
-    " FROM unnest($1::text[]) WITH ORDINALITY AS asked (key, position) ORDER BY position");
-
 // clang-format off
+STATEMENT(find_privileges_at,
+          "SELECT coalesce((SELECT coalesce((SELECT array_to_string(privileges_on(relations, $2), ',') FROM relations"
+          "  WHERE id = relation_id), '') FROM claims WHERE location_key = ANY (around) LIMIT 1),"
+          " (SELECT CASE WHEN NOT privileges_on_former(former, $2) && '{read,write,manage}' THEN '' END"
+          "  FROM former_claims AS former WHERE location_key = ANY (around) ORDER BY ended_at DESC LIMIT 1))"
+          " FROM unnest($1::text[]) WITH ORDINALITY AS asked (key, position),"
+          " LATERAL (SELECT enclosing_keys(key) || key AS around OFFSET 0) AS keys ORDER BY position");
+
 STATEMENT(find_privileges_below,
           "SELECT DISTINCT coalesce((SELECT array_to_string(privileges_on(relations, $3), ',') FROM relations"
           " WHERE id = relation_id), '') FROM claims WHERE location_key > $1 AND location_key < key_after($1)"
@@ -54,10 +68,7 @@ STATEMENT(find_privileges_below,
 static struct query about_claim(const struct statement *statement, const struct claimant *claimant,
                                 const char *key)
 {
-    const struct lookup *name = claimant->name;
-    return QUERY(*statement, key, uuid_or_null(&claimant->relation_id), uuid_or_null(&claimant->table_uuid),
-                 name->warehouse_id.text, name->namespace, name->name, claimant->principal,
-                 claimant->grantees);
+    return QUERY(*statement, CLAIMANT_PARAMETERS(claimant), key);
 }
 
 bool store_check_claim(struct store *store, struct arena *arena, const struct claimant *claimant,
@@ -65,6 +76,35 @@ bool store_check_claim(struct store *store, struct arena *arena, const struct cl
 {
     struct query query = about_claim(&check_location, claimant, key);
     return store_query(store, arena, &query, err) != NULL;
+}
+
+bool store_find_file_rights(struct store *store, struct arena *arena, const struct claimant *claimant,
+                            const char *key, struct file_rights *rights, struct error *err)
+{
+    struct query query = about_claim(&find_file_rights, claimant, key);
+    const PGresult *rows = store_query(store, arena, &query, err);
+    struct file_right *items =
+        rows ? arena_array(arena, struct file_right, (size_t)PQntuples(rows), err) : NULL;
+    if (!items)
+        return false;
+    *rights = (struct file_rights){items, .asked_at_us = cell_int(rows, 0, 0)};
+    for (int row = 0; row < PQntuples(rows) && cell_text(rows, row, 1); row++) {
+        int64_t written_by_ms = cell_bool(rows, row, 2)   ? RIGHT_TO_NO_FILE
+                                : cell_bool(rows, row, 3) ? RIGHT_TO_ALL_FILES
+                                                          : cell_int(rows, row, 4);
+        items[rights->count++] = (struct file_right){cell_text(rows, row, 1), written_by_ms};
+    }
+    return true;
+}
+
+void change_expect_no_release(struct change *change, const char *key, int64_t asked_at_us)
+{
+    change_add(change, &QUERY(expect_no_release, key, NUMBER(asked_at_us)));
+}
+
+bool store_is_claimed(struct store *store, const char *key, bool *is_inside, struct error *err)
+{
+    return store_execute(store, &QUERY(is_claimed, key), is_inside, err);
 }
 
 void change_expect_claims(struct change *change, size_t count)
@@ -99,9 +139,7 @@ void change_stage_create(struct change *change, const struct claimant *claimant,
 
 void change_adopt_staged_claims(struct change *change, const struct claimant *claimant)
 {
-    change_add(change,
-               &QUERY(adopt_staged_claims, claimant->relation_id.text, uuid_or_null(&claimant->table_uuid),
-                      change->warehouse_id.text, claimant->principal, claimant->name->namespace));
+    change_add(change, &QUERY(adopt_staged_claims, CLAIMANT_PARAMETERS(claimant)));
 }
 
 bool store_list_claims(struct store *store, struct arena *arena, const struct uuid *relation_id,

@@ -1,5 +1,6 @@
 /*
- * Claims: which table or view owns which locations. schema/003_claims.sql has the rules.
+ * Claims: which table or view owns which locations. schema/003_claims.sql has the rules, and
+ * 008_former_claims.sql those for the files that a claim leaves behind.
  *
  * Locations are given as their keys. A refused location is ERR_BAD_REQUEST.
  */
@@ -20,6 +21,32 @@ struct claimant {
 /* Fails as change_claim would at this moment, so that no file is written where it would be refused. */
 bool store_check_claim(struct store *store, struct arena *arena, const struct claimant *claimant,
                        const char *key, struct error *err) MUST_CHECK;
+
+#define RIGHT_TO_NO_FILE INT64_MIN
+#define RIGHT_TO_ALL_FILES INT64_MAX
+
+/* Of the files whose keys begin with `prefix`, a claimant has a right to those that were written by then. */
+struct file_right {
+    const char *prefix;
+    int64_t written_by_ms;
+};
+
+/* The first that matches a file decides. If none does, the claimant has no right to it. */
+struct file_rights {
+    const struct file_right *items;
+    size_t count;
+    int64_t asked_at_us; /* by the database's clock */
+};
+
+/* For the files in one location. The claimant is no administrator. */
+bool store_find_file_rights(struct store *store, struct arena *arena, const struct claimant *claimant,
+                            const char *key, struct file_rights *rights, struct error *err) MUST_CHECK;
+
+/* Precedes a claim, and loses the race if another claim there has ended since those rights were asked for. */
+void change_expect_no_release(struct change *change, const char *key, int64_t asked_at_us);
+
+/* Whether a claim is at or around the location. */
+bool store_is_claimed(struct store *store, const char *key, bool *is_inside, struct error *err) MUST_CHECK;
 
 /* Precedes the claims of a change that may have many, which would otherwise take a lock for each segment. */
 void change_expect_claims(struct change *change, size_t count);
@@ -46,7 +73,10 @@ bool store_list_claims(struct store *store, struct arena *arena, const struct uu
 bool store_list_staged_claims(struct store *store, struct arena *arena, const struct lookup *name,
                               const char *principal, struct listing *keys, struct error *err) MUST_CHECK;
 
-/* For each key, the privileges on whatever claims it, with commas between them; or NULL if nothing does. */
+/*
+ * For each key, the privileges on whatever claims it, with commas between them. If nothing does, NULL; but
+ * none if it was last claimed by something that the grantees may not read.
+ */
 bool store_find_privileges_at(struct store *store, struct arena *arena, const struct listing *keys,
                               const char *grantees, struct listing *privileges, struct error *err) MUST_CHECK;
 

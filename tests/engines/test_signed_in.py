@@ -21,7 +21,7 @@ class Lake:
         self.daemon = start_on(cluster, minio, auth="oauth", bootstrap_credential=BOOTSTRAP, **options)
         admin = Principal.sign_in(self.daemon.client())
         shop = Namespace(admin.client, ("shop",))
-        shop.create().ok()
+        self.location = shop.create().ok()["properties"]["location"]
         self.author = admin.create_principal(create=shop)
         self.reader = admin.create_principal(read=shop)
 
@@ -87,6 +87,23 @@ def test_spark_creates_writes_replaces_and_reads(spark_engine, lake, way):
     assert lake.way_taken() == way
     with pytest.raises(Exception, match="Access Denied" if way == "vending" else "Cannot sign"):
         reader.sql("INSERT INTO shop.plain VALUES (3, 'no')")
+
+
+def test_spark_makes_its_own_table_again_in_the_same_folder(spark_engine, lake):
+    author = spark_engine.connect(lake.daemon.url, lake.settings(spark, lake.author, "vending"))
+    create = f"CREATE TABLE shop.t USING iceberg LOCATION '{lake.location}/t' AS SELECT"
+    author.sql(f"{create} 1 AS id")
+    author.sql("DROP TABLE shop.t")
+    author.sql(f"{create} 2 AS id")
+    assert author.rows("shop.t") == [(2,)]
+
+
+def test_trino_creates_and_replaces_with_keys_of_its_own(trino_engine, lake, minio):
+    signing_in = documented.properties("Trino", holding="<secret>", principal=lake.author)
+    author = trino_engine.connect(lake.daemon.url, signing_in | trino.settings_for(minio))
+    author.sql("CREATE TABLE shop.t AS SELECT 1 AS id")
+    author.sql("CREATE OR REPLACE TABLE shop.t AS SELECT 2 AS id")
+    assert author.rows("shop.t") == [(2,)]
 
 
 def test_duckdb_writes_and_reads_with_vended_keys(duckdb_engine, lake):

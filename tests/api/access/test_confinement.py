@@ -7,11 +7,8 @@ import pytest
 from harness import build
 from harness.access import MANAGEMENT
 from harness.catalog import Namespace
+from harness.claims import WAYS_TO_CLAIM, location_of
 from harness.paths import local_path
-
-
-def location_of(namespace) -> str:
-    return namespace.load().ok()["properties"]["location"]
 
 
 @pytest.fixture
@@ -22,20 +19,6 @@ def manager(admin, namespace):
 @pytest.fixture
 def own(namespace, manager):
     return namespace.via(manager.client)
-
-
-WAYS_TO_CLAIM = {
-    "create": lambda table, place: table.create(location=place),
-    "stage": lambda table, place: table.stage(location=place),
-    "view": lambda table, place: table.namespace.view(table.name).create(location=place),
-    "data path": lambda table, place: table.create(properties={"write.data.path": place}),
-    "move": lambda table, place: (
-        table.create().ok() and table.update(build.update("set-location", location=place))
-    ),
-    "metadata path": lambda table, place: (
-        table.create().ok() and table.set_properties({"write.metadata.path": place})
-    ),
-}
 
 
 @pytest.mark.parametrize("way", WAYS_TO_CLAIM)
@@ -96,9 +79,9 @@ def test_register_tells_nothing_of_files_outside_the_namespace(admin, own):
 
 
 def test_a_registered_file_cannot_bring_a_foreign_location_along(own, table, free_directory):
-    planted = table.directory().parent / "planted" / "v1.metadata.json"
-    planted.parent.mkdir()
+    planted = table.directory() / "v1.metadata.json"
     planted.write_text(json.dumps(table.metadata() | {"location": str(free_directory)}))
+    table.unregister().ok()
     own.table("planted").register(str(planted)).error(400, says="must lie below")
 
 
@@ -161,3 +144,47 @@ def test_a_new_namespace_cannot_sit_on_the_location_of_an_unrelated_one(admin, s
     creator = admin.create_principal(create=None).client
     Namespace(creator, ("people",)).create().error(400, says="another namespace")
     Namespace(creator, ("hr", "a", "b")).create().ok()
+
+
+@pytest.mark.parametrize("way", ["create", "register"])
+def test_a_refusal_tells_nothing_of_the_folders_of_others(admin, own, free_directory, way):
+    free_directory.mkdir()
+    (free_directory / "here").mkdir()
+    (free_directory / "link").symlink_to(free_directory / "secret-name")
+    (free_directory / "secret-name").mkdir()
+    (free_directory / "loop").symlink_to(free_directory / "loop")
+
+    def answer(folder: str, rest: str) -> str:
+        place = f"{free_directory}/{folder}/{rest}"
+        reply = own.table().create(location=place) if way == "create" else own.table().register(place)
+        reply.error(400, says="must lie below")
+        return reply.body.decode().replace(f"/{folder}/", "/")
+
+    for rest in ("t", "x" * 300):
+        assert len({answer(folder, rest) for folder in ("here", "absent", "link", "loop")}) == 1
+
+
+def test_a_namespace_gets_another_folder_if_a_table_has_taken_its_own(admin, namespace):
+    taken = f"{location_of(namespace)}/future"
+    namespace.table().via(admin.create_principal(create=namespace).client).create(location=taken).ok()
+
+    deep = namespace.child("future", "deep")
+    assert deep.create().ok()["properties"]["location"] == location_of(deep)
+
+    for each in (namespace.child("future"), deep):
+        assert not location_of(each).startswith(taken)
+        each.table().via(admin.create_principal(create=each).client).create().ok()
+    namespace.child("placed").create({"location": f"{taken}/in"}).error(400, says="inside the location")
+    deep.update({"location": taken}).error(400, says="inside the location")
+
+
+def test_a_namespace_looks_again_if_a_table_takes_its_folder_meanwhile(
+    admin, namespace, proxy, proxied, background
+):
+    taken, future = f"{location_of(namespace)}/future", namespace.child("future")
+    change = proxy.trap(b"create-namespace")
+    reply = background.submit(future.via(admin.at(proxied)).create)
+    change.wait()
+    namespace.table().create(location=taken).ok()
+    change.release()
+    assert reply.result().ok()["properties"]["location"] != taken
