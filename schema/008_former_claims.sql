@@ -140,6 +140,30 @@ CREATE TRIGGER keep_new_namespaces_unclaimed AFTER INSERT ON namespaces
 CREATE TRIGGER keep_moved_namespaces_unclaimed AFTER UPDATE OF location_key ON namespaces
     FOR EACH ROW WHEN (OLD.location_key <> NEW.location_key) EXECUTE FUNCTION keep_namespaces_unclaimed();
 
+-- Grants on dropped relations
+
+CREATE INDEX relations_by_last_name ON relations (warehouse_id, dropped_from, name) WHERE dropped_at IS NOT NULL;
+
+-- A grant of manage outlasts its relation's row, as the right to the files that it left.
+CREATE VIEW lasting_grants AS
+    SELECT relation_id, grantee_id, privilege FROM grants
+    UNION
+    SELECT relation_id, grantee_id, 'manage' FROM former_claims, unnest(managers) AS grantee_id;
+
+-- The version rises, so that an undrop or purge which rests on the grant is authorised again.
+CREATE FUNCTION revoke_on_dropped(relation uuid, holder uuid, revoked text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    is_back boolean;
+BEGIN
+    UPDATE relations SET version = version + 1 WHERE id = relation RETURNING dropped_at IS NULL INTO is_back;
+    IF is_back THEN
+        PERFORM expect_one(0);
+    END IF;
+    DELETE FROM grants WHERE relation_id = relation AND grantee_id = holder AND privilege = revoked;
+    UPDATE former_claims SET managers = array_remove(managers, holder)
+    WHERE relation_id = relation AND revoked = 'manage';
+END $$;
+
 -- Protection
 
 -- A setting of protection is as strong as whoever made it. Its authority is the outermost thing around its object that

@@ -1,4 +1,7 @@
-/* Giving, taking and showing privileges. The caller must manage the object. */
+/*
+ * Giving, taking and showing privileges. The caller must manage the object. Taking and showing also reach
+ * dropped tables and views.
+ */
 #pragma once
 
 #include "catalog/securable.h"

@@ -42,12 +42,18 @@ bool securable_from_json(struct arena *arena, const json_t *request, struct secu
            securable_set_kind(securable, kind, err);
 }
 
+static struct target target_of(const struct securable *securable)
+{
+    return (struct target){securable->identifier,
+                           securable->kind == SECURABLE_VIEW ? RELATION_VIEW : RELATION_TABLE};
+}
+
 bool securable_find(struct call *call, struct arena *arena, const struct securable *securable,
                     struct grant_object *object, struct error *err)
 {
     const struct identifier *identifier = &securable->identifier;
     const struct namespace_name *namespace = identifier->namespace.path ? &identifier->namespace : NULL;
-    struct target target = {*identifier, securable->kind == SECURABLE_VIEW ? RELATION_VIEW : RELATION_TABLE};
+    struct target target = target_of(securable);
     if (identifier->name
             ? !target_look_up(call, arena, &target, err) || !target_require(&target, err)
             : !authorise_namespace(call, namespace, call->needs, err) || !call_find_warehouse(call, err) ||
@@ -56,4 +62,45 @@ bool securable_find(struct call *call, struct arena *arena, const struct securab
     *object = (struct grant_object){call->warehouse->id, identifier->namespace.path, identifier->name,
                                     target.found.pointer.id};
     return true;
+}
+
+static bool find_dropped(struct call *call, struct arena *arena, const struct securable *securable,
+                         struct grant_object *object, const char **ids, struct error *err)
+{
+    const struct identifier *identifier = &securable->identifier;
+    const char *kind = securable_kind_name(securable->kind);
+    if (!identifier->name)
+        return fail(err, ERR_BAD_REQUEST, "'dropped' is for tables and views: a %s's grants go with it",
+                    kind);
+    if (!call_enter_warehouse(call, err))
+        return false;
+
+    struct dropped_namesakes namesakes;
+    *object = (struct grant_object){call->warehouse->id, identifier->namespace.path, identifier->name};
+    if (!store_find_dropped_namesakes(call->store, arena, object, kind, call->caller->grantees, &namesakes,
+                                      err))
+        return false;
+    *ids = namesakes.managed;
+    if (namesakes.managed)
+        return true;
+    if (namesakes.is_any_visible)
+        return fail(err, ERR_FORBIDDEN, "%s lacks the privilege %s on the dropped %s %s.%s", call->principal,
+                    privilege_name(call->needs), kind, IDENTIFIER_ARGS(*identifier));
+    if (securable->is_dropped)
+        return fail(err, ERR_NOT_FOUND, "No %s was dropped as %s.%s", kind, IDENTIFIER_ARGS(*identifier));
+    struct target target = target_of(securable);
+    return fail_no_such_target(&target, err);
+}
+
+bool securable_find_even_if_dropped(struct call *call, struct arena *arena, const struct securable *securable,
+                                    struct grant_object *object, const char **dropped_ids, struct error *err)
+{
+    *dropped_ids = NULL;
+    if (!securable->is_dropped) {
+        if (securable_find(call, arena, securable, object, err))
+            return true;
+        if (err->kind != ERR_NO_SUCH_TABLE && err->kind != ERR_NO_SUCH_VIEW)
+            return false;
+    }
+    return find_dropped(call, arena, securable, object, dropped_ids, err);
 }

@@ -15,6 +15,7 @@ enum securable_kind {
 struct securable {
     enum securable_kind kind;
     struct identifier identifier; /* as much of it as that kind has */
+    bool is_dropped;              /* the tables or views that were dropped under that name are meant */
 };
 
 const char *securable_kind_name(enum securable_kind kind);
@@ -29,3 +30,11 @@ bool securable_from_json(struct arena *arena, const json_t *request, struct secu
 /* Authorises the call on it, and requires that it exists. */
 bool securable_find(struct call *call, struct arena *arena, const struct securable *securable,
                     struct grant_object *object, struct error *err) MUST_CHECK;
+
+/*
+ * The same, but a name that leads to nothing that the caller can see, or one that `is_dropped`, stands for
+ * what was dropped under it. Then `*dropped_ids` has those that the caller manages. Otherwise it is NULL.
+ */
+bool securable_find_even_if_dropped(struct call *call, struct arena *arena, const struct securable *securable,
+                                    struct grant_object *object, const char **dropped_ids, struct error *err)
+    MUST_CHECK;

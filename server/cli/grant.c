@@ -15,6 +15,7 @@ struct values {
     const char *on;
     const char *warehouse;
     const char *grantee;
+    bool is_dropped;
     struct object object;
 };
 
@@ -24,11 +25,15 @@ struct values {
      .help = "list, read, write, create or manage"},                                                        \
     {(flag), SETTING_TEXT, AT(grantee), "NAME", .help = "A principal or role", .has_no_variable = true,     \
      .is_required = true}
+#define DROPPED_SETTING                                                                                     \
+    {"dropped", SETTING_SWITCH, AT(is_dropped),                                                             \
+     .help = "The tables or views that were dropped under that name, even if another has it now",           \
+     .has_no_variable = true}
 // clang-format on
 
 SETTING_TABLE(granting, CHANGE_SETTINGS("to"), OBJECT_SETTINGS, CLIENT_SETTINGS);
-SETTING_TABLE(revoking, CHANGE_SETTINGS("from"), OBJECT_SETTINGS, CLIENT_SETTINGS);
-SETTING_TABLE(listing, OBJECT_SETTINGS, CLIENT_SETTINGS);
+SETTING_TABLE(revoking, CHANGE_SETTINGS("from"), OBJECT_SETTINGS, DROPPED_SETTING, CLIENT_SETTINGS);
+SETTING_TABLE(listing, OBJECT_SETTINGS, DROPPED_SETTING, CLIENT_SETTINGS);
 
 static bool start(struct values *values, struct arena *arena, const struct setting_table *settings,
                   char *const *arguments, struct error *err)
@@ -43,7 +48,9 @@ static json_t *build_request(struct arena *arena, const struct values *values, s
     json_t *request = json_adopt(arena, json_object(), err);
     bool ok = request && typed_member(request, "privilege", values->privilege, err) &&
               typed_member(request, "grantee", values->grantee, err) &&
-              typed_member(request, "on", object->kind, err) && object_add_members(request, object, err);
+              typed_member(request, "on", object->kind, err) && object_add_members(request, object, err) &&
+              (!values->is_dropped || json_object_set_new(request, "dropped", json_true()) == 0 ||
+               fail_out_of_memory(err));
     return ok ? request : NULL;
 }
 
@@ -74,9 +81,13 @@ static bool revoke(struct arena *arena, char *const *arguments, struct error *er
 static bool list(struct arena *arena, char *const *arguments, struct error *err)
 {
     struct values values = {0};
-    return start(&values, arena, &listing, arguments, err) &&
-           client_print_list(&values.client, object_query(&values.client, &values.object, "grants", err),
-                             "grants", (const char *const[]){"grantee", "privilege", NULL}, err);
+    if (!start(&values, arena, &listing, arguments, err))
+        return false;
+    const char *path = object_query(&values.client, &values.object, "grants", err);
+    if (path && values.is_dropped)
+        path = arena_printf(arena, err, "%s&dropped=true", path);
+    return client_print_list(&values.client, path, "grants",
+                             (const char *const[]){"grantee", "privilege", NULL}, err);
 }
 
 const struct command grant_commands[] = {

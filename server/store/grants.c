@@ -39,6 +39,23 @@ STATEMENT(hold_in_namespace, "SELECT expect_one(count(*)) FROM (SELECT FROM rela
 STATEMENT(insert_grant, "INSERT INTO grants (warehouse_id, namespace, relation_id, grantee_id, privilege)"
                         " VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING");
 
+// clang-format off
+STATEMENT(find_dropped_namesakes,
+          "SELECT array_agg(DISTINCT id) FILTER (WHERE $5::uuid[] IS NULL OR 'manage' = ANY (held)),"
+          " bool_or(held <> '{}') FROM ("
+          "SELECT id, privileges_on(relations, $5) AS held FROM relations"
+          "  WHERE warehouse_id = $1 AND dropped_from = $2 AND name = $3 AND kind = $4 AND dropped_at IS NOT NULL"
+          " UNION ALL SELECT relation_id, privileges_on_former(former, $5) FROM former_claims AS former"
+          "  WHERE warehouse_id = $1 AND namespace = $2 AND name = $3 AND kind = $4) AS namesakes");
+STATEMENT(describe_dropped_grants,
+          "SELECT json_build_object('grants', array(SELECT row_to_json(listed) FROM (SELECT DISTINCT"
+          " name AS grantee, privilege FROM lasting_grants JOIN grantees ON id = grantee_id"
+          " WHERE relation_id = ANY ($1) ORDER BY 1, 2) AS listed))");
+// clang-format on
+STATEMENT(find_dropped_grants, "SELECT relation_id FROM lasting_grants WHERE relation_id = ANY ($1)"
+                               " AND grantee_id = $2 AND privilege = $3 ORDER BY relation_id");
+STATEMENT(revoke_on_dropped, "SELECT revoke_on_dropped($1, $2, $3)");
+
 static size_t depth_of(const struct grant_object *object)
 {
     return uuid_is_set(&object->relation_id) ? 2 : object->namespace != NULL;
@@ -67,13 +84,18 @@ const char *store_describe_grants(struct store *store, struct arena *arena, cons
         store_query(store, arena, &QUERY(describe_grants[depth_of(object)], OBJECT_PARAMETERS(object)), err));
 }
 
+static void add_history(struct change *change, const char *action, const struct grant_object *object,
+                        const struct grantee *grantee, const char *privilege)
+{
+    const char *detail = DETAIL(change, "privilege", privilege, "grantee", grantee->name);
+    change_add_history(change, &(struct history_entry){action, object->namespace, object->name,
+                                                       &object->relation_id, .detail = detail});
+}
+
 void change_set_grant(struct change *change, const struct grant_object *object, const struct grantee *grantee,
                       const char *privilege, bool is_granted)
 {
-    change_add_history(change, &(struct history_entry){is_granted ? "grant" : "revoke", object->namespace,
-                                                       object->name, &object->relation_id,
-                                                       .detail = DETAIL(change, "privilege", privilege,
-                                                                        "grantee", grantee->name)});
+    add_history(change, is_granted ? "grant" : "revoke", object, grantee, privilege);
     /* A rename changes a unique key, so this lock holds it off, but no commit. */
     if (uuid_is_set(&object->relation_id))
         change_add(change, &QUERY(hold_in_namespace, object->relation_id.text, object->namespace));
@@ -91,4 +113,37 @@ void change_grant_to_creator(struct change *change, const struct grant_object *o
                              const struct uuid *creator_id)
 {
     change_add(change, &QUERY(insert_grant, OBJECT_PARAMETERS(object), creator_id->text, "manage"));
+}
+
+bool store_find_dropped_namesakes(struct store *store, struct arena *arena, const struct grant_object *name,
+                                  const char *kind, const char *grantees, struct dropped_namesakes *namesakes,
+                                  struct error *err)
+{
+    struct query query =
+        QUERY(find_dropped_namesakes, name->warehouse_id.text, name->namespace, name->name, kind, grantees);
+    const PGresult *rows = store_query(store, arena, &query, err);
+    if (rows)
+        *namesakes = (struct dropped_namesakes){cell_text(rows, 0, 0), cell_bool(rows, 0, 1)};
+    return rows != NULL;
+}
+
+const char *store_describe_dropped_grants(struct store *store, struct arena *arena, const char *ids,
+                                          struct error *err)
+{
+    return only_cell(store_query(store, arena, &QUERY(describe_dropped_grants, ids), err));
+}
+
+bool store_find_dropped_grants(struct store *store, struct arena *arena, const char *ids,
+                               const struct grantee *grantee, const char *privilege, struct listing *found,
+                               struct error *err)
+{
+    struct query query = QUERY(find_dropped_grants, ids, grantee->id.text, privilege);
+    return listing_from_rows(arena, store_query(store, arena, &query, err), found, err);
+}
+
+void change_revoke_on_dropped(struct change *change, const struct grant_object *object,
+                              const struct grantee *grantee, const char *privilege)
+{
+    add_history(change, "revoke", object, grantee, privilege);
+    change_add(change, &QUERY(revoke_on_dropped, object->relation_id.text, grantee->id.text, privilege));
 }

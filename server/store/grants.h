@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/grantees.h"
+#include "store/listing.h"
 
 /* What a grant is on: the innermost of these that is set. */
 struct grant_object {
@@ -33,3 +34,26 @@ void change_hold_grant(struct change *change, const struct grant_object *object,
 /* Follows the statement that makes the object. Its history entry stands for this too. */
 void change_grant_to_creator(struct change *change, const struct grant_object *object,
                              const struct uuid *creator_id);
+
+/* The tables or views that were dropped under one name, forgotten ones included. */
+struct dropped_namesakes {
+    const char *managed; /* the ids of those that the grantees manage, as an array's text; or NULL */
+    bool is_any_visible;
+};
+
+bool store_find_dropped_namesakes(struct store *store, struct arena *arena, const struct grant_object *name,
+                                  const char *kind, const char *grantees, struct dropped_namesakes *namesakes,
+                                  struct error *err) MUST_CHECK;
+
+/* As store_describe_grants, for all of those ids together. */
+const char *store_describe_dropped_grants(struct store *store, struct arena *arena, const char *ids,
+                                          struct error *err) MUST_CHECK;
+
+/* The ones among those ids that have the grant, in lock order. */
+bool store_find_dropped_grants(struct store *store, struct arena *arena, const char *ids,
+                               const struct grantee *grantee, const char *privilege, struct listing *found,
+                               struct error *err) MUST_CHECK;
+
+/* Takes a privilege, if the relation has not been brought back. */
+void change_revoke_on_dropped(struct change *change, const struct grant_object *object,
+                              const struct grantee *grantee, const char *privilege);
