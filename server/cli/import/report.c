@@ -85,7 +85,6 @@ void import_report_end(const struct import_report *report)
     if (report->total > report->counts[IMPORT_FAILED])
         fputs(
             "Warning: imported tables share their files with the source, and neither catalog sees the other's\n"
-            "commits. Switch every writer over to Growler. Until then, expire, clean and purge nothing here;\n"
-            "afterwards, nothing there.\n",
+            "commits. Switch every writer over to Growler, and stop the source's expiry, cleaning and purges.\n",
             stderr);
 }
