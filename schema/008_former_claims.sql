@@ -50,8 +50,8 @@ CREATE FUNCTION remember_staged_claims() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     ended_at timestamptz := least(OLD.expires_at, now());
 BEGIN
-    PERFORM record_former_claim((location_key, ended_at, OLD.warehouse_id, OLD.namespace, OLD.name, ended_at, NULL, NULL,
-                                 array(SELECT id FROM grantees WHERE name = OLD.principal)))
+    PERFORM record_former_claim((location_key, ended_at, OLD.warehouse_id, OLD.namespace, OLD.name, ended_at,
+                                 NULL, NULL, array(SELECT id FROM grantees WHERE name = OLD.principal)))
     FROM claims WHERE staged_uuid = OLD.table_uuid AND EXISTS (SELECT FROM warehouses WHERE id = OLD.warehouse_id);
     RETURN OLD;
 END $$;
@@ -200,7 +200,8 @@ BEGIN
     LOOP
         IF policy.value = 0 THEN
             exemptions := array_append(exemptions, policy.authority);
-        ELSIF NOT EXISTS (SELECT FROM unnest(exemptions) AS exemption WHERE is_as_strong(exemption, policy.authority)) THEN
+        ELSIF NOT EXISTS (SELECT FROM unnest(exemptions) AS exemption
+                          WHERE is_as_strong(exemption, policy.authority)) THEN
             RETURN NEXT policy;
         END IF;
     END LOOP;
@@ -209,7 +210,8 @@ END $$;
 -- The setting that decides, which for protection need not be the nearest.
 CREATE FUNCTION deciding_policy(wanted text, warehouse uuid, path text, relation uuid) RETURNS policies
 LANGUAGE sql STABLE AS $$
-    SELECT coalesce((SELECT policy FROM protections(warehouse, path, relation) AS policy WHERE wanted = 'protect' LIMIT 1),
+    SELECT coalesce((SELECT policy FROM protections(warehouse, path, relation) AS policy
+                     WHERE wanted = 'protect' LIMIT 1),
                     governing_policy(wanted, warehouse, path, relation))
 $$;
 
@@ -273,18 +275,21 @@ END $$;
 
 -- An existing setting gets the authority that its author has now, if the history still says who that was. Otherwise it
 -- gets that of its object, which its author must have managed.
-UPDATE policies SET authority = CASE WHEN relation_id IS NULL THEN coalesce(namespace, '') END WHERE setting = 'protect';
+UPDATE policies SET authority = CASE WHEN relation_id IS NULL THEN coalesce(namespace, '') END
+WHERE setting = 'protect';
 WITH authors AS (
     SELECT DISTINCT ON (policy.id) policy.id, change.principal, change.namespace
     FROM policies AS policy
     JOIN history AS change ON change.warehouse_id = policy.warehouse_id
-     AND coalesce(change.relation_id::text, change.namespace, '') = coalesce(policy.relation_id::text, policy.namespace, '')
+     AND coalesce(change.relation_id::text, change.namespace, '')
+       = coalesce(policy.relation_id::text, policy.namespace, '')
     WHERE policy.setting = 'protect' AND change.action = 'set-policy' AND change.detail ? 'protected'
     ORDER BY policy.id, change.at DESC
 ), signed_in AS (
     SELECT authors.*, array(SELECT id FROM grantees WHERE name = principal
                             UNION ALL
-                            SELECT role_id FROM memberships JOIN grantees ON id = member_id WHERE name = principal) AS holders
+                            SELECT role_id FROM memberships JOIN grantees ON id = member_id
+                            WHERE name = principal) AS holders
     FROM authors
 )
 UPDATE policies SET authority = CASE
