@@ -874,6 +874,7 @@ paths:
         - { $ref: "#/components/parameters/ObjectKind" }
         - { $ref: "#/components/parameters/InNamespace" }
         - { $ref: "#/components/parameters/WithName" }
+        - { name: dropped, in: query, schema: { $ref: "#/components/schemas/MeansDropped" } }
       responses:
         "200":
           description: The grants, by grantee.
@@ -1778,10 +1779,15 @@ components:
       properties:
         name: { $ref: "#/components/schemas/Name" }
         metadata-location: { type: string }
+        expected-metadata-location: { $ref: "#/components/schemas/ExpectedMetadataLocation" }
+    ExpectedMetadataLocation:
+      description: Growler's own. Unless the name leads to this metadata file, nothing is applied and the answer is 409.
+      type: [string, "null"]
     ViewCommit:
       type: object
       required: [updates]
       properties:
+        expected-metadata-location: { $ref: "#/components/schemas/ExpectedMetadataLocation" }
         identifier: { $ref: "#/components/schemas/Identifier" }
         requirements:
           type: [array, "null"]
@@ -2022,6 +2028,13 @@ components:
         "on": { $ref: "#/components/schemas/ObjectKind" }
         namespace: { $ref: "#/components/schemas/Namespace", description: For all but a warehouse. }
         name: { $ref: "#/components/schemas/Name", description: For a table or view. }
+        dropped: { $ref: "#/components/schemas/MeansDropped", description: Only to revoke. }
+    MeansDropped:
+      description: >-
+        The name stands for every table or view that was dropped under it and that the caller manages. Without this,
+        it does so only if no living one has the name.
+      type: boolean
+      default: false
     GrantList:
       type: object
       required: [grants]

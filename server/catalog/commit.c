@@ -33,7 +33,7 @@ bool participant_load_base(struct call *call, struct arena *scratch, struct part
            arena_reserve(scratch, participant->base->text.len, err);
 }
 
-bool participant_place_anew(struct call *call, struct arena *scratch, const struct participant *participant,
+bool participant_place_anew(struct call *call, struct arena *scratch, struct participant *participant,
                             const json_t *request, const char **location, struct error *err)
 {
     const struct identifier *identifier = &participant->target.identifier;
@@ -44,7 +44,8 @@ bool participant_place_anew(struct call *call, struct arena *scratch, const stru
         !namespace_find_location(call, scratch, &identifier->namespace, &namespace_location, err))
         return false;
     if (!*location || !**location)
-        *location = place_for_relation(scratch, namespace_location, identifier->name, err);
+        *location = participant->target.made_up_location =
+            place_for_relation(scratch, namespace_location, identifier->name, err);
     return *location != NULL;
 }
 
@@ -101,7 +102,7 @@ static bool claim_for_file(struct call *call, struct arena *scratch, struct part
     if (!location_contains(&home, file))
         return fail(err, ERR_BAD_REQUEST, "Cannot use the location %s: a symbolic link leads out of it",
                     home.text);
-    return claims_add(call, scratch, &participant->claims, &home, err);
+    return claims_add(call, scratch, &participant->claims, home.text, err);
 }
 
 /* Everything that can refuse a participant, before any file is written. */

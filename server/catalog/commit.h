@@ -41,7 +41,7 @@ bool commit_together(struct call *call, struct participant *participants, size_t
 /* For proposers. The first requires that the target exists, and the second that it could be created. */
 bool participant_load_base(struct call *call, struct arena *scratch, struct participant *participant,
                            struct error *err) MUST_CHECK;
-bool participant_place_anew(struct call *call, struct arena *scratch, const struct participant *participant,
+bool participant_place_anew(struct call *call, struct arena *scratch, struct participant *participant,
                             const json_t *request, const char **location, struct error *err) MUST_CHECK;
 
 struct stamp participant_stamp(const struct participant *participant);

@@ -98,7 +98,7 @@ static bool attempt_purge(struct call *call, struct arena *scratch, void *id, st
     struct dropped_row row;
     if (!find_and_authorise(call, scratch, id, &row, err))
         return false;
-    /* A grant on a dropped table can no longer be revoked, so it is not enough by itself. */
+    /* A creator's grant outlasts its access to the namespace, so it is not enough by itself. */
     if (!(call_rights_in(call, slice_of(row.last.namespace)) & PRIVILEGE_CREATE))
         return fail(err, ERR_FORBIDDEN,
                     "%s lacks the privilege create on the namespace that it was dropped from",

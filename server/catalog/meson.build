@@ -46,6 +46,7 @@ catalog = declare_dependency(
     'plan_page.c',
     'plans.c',
     'policies.c',
+    'prior_files.c',
     'queues.c',
     'relations.c',
     'row_counts.c',

@@ -63,7 +63,8 @@ bool handle_revoke(struct request *request, struct error *err)
 
 bool handle_list_grants(struct request *request, struct error *err)
 {
-    struct securable securable;
+    struct securable securable = {0};
     return request_securable(request, &securable, err) &&
+           request_flag(request, "dropped", &securable.is_dropped, err) &&
            catalog_list_grants(&request->call, &securable, err);
 }
