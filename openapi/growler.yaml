@@ -2262,13 +2262,37 @@ components:
             snapshots: { type: integer }
             refs: { type: integer }
             files: { type: integer }
-            bytes: { type: integer, description: Of the files whose size is on record. }
+            bytes: { type: integer }
             skipped: { type: integer, description: "Named, but outside the table's locations or unreadable; for a load, already in the table." }
             paths: { type: array, items: { type: string }, description: "A dry run's first 1,000; not in listings." }
+            kept-for:
+              description: The other tables that need files which the job would have deleted.
+              type: array
+              items:
+                type: object
+                required: [warehouse, namespace, name, dropped, files]
+                properties:
+                  warehouse: { type: string }
+                  namespace: { $ref: "#/components/schemas/Namespace" }
+                  name: { type: string }
+                  dropped: { type: boolean }
+                  files: { type: integer }
+            unrecognised:
+              description: Old files that a cleaning left, since Iceberg's writers leave no such files there.
+              $ref: "#/components/schemas/PathList"
+            unknown:
+              description: The metadata files that stopped the job, as changes that the catalog does not know.
+              $ref: "#/components/schemas/PathList"
             total-files: { type: integer, description: This and the rest are a load's. }
             total-bytes: { type: integer }
             rows: { type: integer }
             snapshot-id: { type: integer, format: int64, description: "Once it is done, unless it skipped every file." }
+    PathList:
+      type: object
+      required: [files, paths]
+      properties:
+        files: { type: integer }
+        paths: { type: array, items: { type: string }, description: The first 100. }
     JobPage:
       type: object
       required: [jobs]

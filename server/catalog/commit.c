@@ -2,6 +2,8 @@
 
 #include "catalog/access.h"
 #include "catalog/cache.h"
+#include "catalog/cleaned_files.h"
+#include "catalog/epoch.h"
 #include "catalog/load.h"
 #include "catalog/loading/lineage.h"
 #include "catalog/metadata_files.h"
@@ -119,13 +121,17 @@ static bool prepare(struct call *call, struct arena *scratch, struct participant
     struct pointer pointer = {.id = participant->base ? found->id : uuid_timed(),
                               .kind = participant->target.kind,
                               .version = found->version + 1};
+    struct uuid file_id = epoch_new_uuid(call->catalog, &pointer.id);
     struct location file;
     bool gzip;
     return commit_check_size(call, next, err) &&
+           (!found->was_cleaned ||
+            cleaned_files_refuse(call, scratch, participant->base, next->table, err)) &&
            properties_want_gzip(next->properties, pointer.kind == RELATION_VIEW, &gzip, err) &&
            claims_prepare(call, scratch, &participant->target, &pointer.id, next, participant->base,
                           &participant->claims, err) &&
-           (pointer.location = place_for_metadata_file(scratch, next, found->location, gzip, err)) &&
+           (pointer.location =
+                place_for_metadata_file(scratch, next, found->location, &file_id, gzip, err)) &&
            warehouse_check_location(call->warehouse, scratch, pointer.location, &file, err) &&
            claim_for_file(call, scratch, participant, &file, err) &&
            document_seal(next, &pointer, &file, err);

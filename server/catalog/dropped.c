@@ -8,6 +8,7 @@
 #include "catalog/runner/runner.h"
 #include "catalog/shared.h"
 #include "catalog/timeline.h"
+#include "catalog/undrop_trace.h"
 #include "catalog/warehouse.h"
 #include "store/dropped.h"
 
@@ -44,14 +45,18 @@ static bool find_and_authorise(struct call *call, struct arena *arena, const cha
                 privilege_name(call->needs), relation_kind_name(row->last.pointer.kind));
 }
 
-/* Spark's DROP TABLE PURGE deletes the files itself, and does not tell the catalog. */
-static bool check_metadata_remains(struct call *call, const struct pointer *pointer, struct error *err)
+static bool prepare_storage(struct call *call, struct arena *scratch, const struct dropped_row *row,
+                            struct error *err)
 {
+    const struct pointer *pointer = &row->last.pointer;
     SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
     SCOPED(document_release)
     struct document *document = occupant ? metadata_file_read(call, pointer, NULL, err) : NULL;
-    if (document || !error_blames_request(err))
-        return document != NULL;
+    if (document)
+        return undrop_trace_write(call, scratch, document, &row->drop, err);
+    if (!error_blames_request(err))
+        return false;
+    /* Spark's DROP TABLE PURGE deletes the files itself, and does not tell the catalog. */
     err->kind = ERR_CONFLICT;
     return fail_within(err, "The %s cannot be brought back", relation_kind_name(pointer->kind));
 }
@@ -76,7 +81,7 @@ static bool attempt_undrop(struct call *call, struct arena *scratch, void *conte
     }
     if (!target_look_up(call, scratch, &destination, err) || !target_require_free(&destination, err) ||
         !namespace_require(call, scratch, &name->namespace, err) ||
-        !check_metadata_remains(call, &row.last.pointer, err))
+        !prepare_storage(call, scratch, &row, err))
         return false;
 
     struct change change = call_change(call, scratch, &(struct record){RECORD_EMPTY}, err);

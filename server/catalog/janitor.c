@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/ticker.h"
+#include "catalog/epoch.h"
 #include "catalog/shared.h"
 #include "store/feed.h"
 #include "store/jobs.h"
@@ -29,7 +30,7 @@ static int64_t make_round(void *context)
     struct error err;
     struct feed_head head;
     bool more;
-    if (!store_number_history(catalog->store, NUMBER_ALL, &head, &err) ||
+    if (!epoch_renew(catalog, &err) || !store_number_history(catalog->store, NUMBER_ALL, &head, &err) ||
         !store_prune(catalog->store, options->history_retention_ms, &more, &err) ||
         !count_jobs(catalog, &err))
         log_event(LOG_WARNING, "cannot prune old rows", LOG_CAUSE(&err));
@@ -40,5 +41,5 @@ static int64_t make_round(void *context)
 
 bool janitor_start(struct arena *arena, struct catalog *catalog, struct error *err)
 {
-    return ticker_start(arena, "janitor", make_round, catalog, err) != NULL;
+    return epoch_renew(catalog, err) && ticker_start(arena, "janitor", make_round, catalog, err) != NULL;
 }

@@ -6,9 +6,14 @@
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
 
+bool is_metadata_file_name(const char *name)
+{
+    return text_ends_with(name, ".metadata.json") || text_ends_with(name, ".metadata.json.gz");
+}
+
 /* The content decides whether a file is compressed, since writers have named such files in several ways. */
-static bool read_text(struct call *call, struct arena *scratch, const struct location *file,
-                      struct slice *text, struct error *err)
+bool metadata_file_read_text(struct call *call, struct arena *scratch, const struct location *file,
+                             struct slice *text, struct error *err)
 {
     size_t max_len = call->catalog->options.max_metadata_size;
     if (storage_read(call->warehouse->storage, scratch, file, max_len, text, err) &&
@@ -33,7 +38,7 @@ static bool read_into(struct document *document, struct call *call, const struct
             err->kind = ERR_FORBIDDEN;
         return false;
     }
-    if (!read_text(call, scratch, &file, &text, err))
+    if (!metadata_file_read_text(call, scratch, &file, &text, err))
         return false;
     if (!document_parse(document, scratch, pointer->kind, text, earlier, err))
         return fail_within(err, "%s is not valid %s metadata", file.text, relation_kind_name(pointer->kind));
@@ -87,9 +92,8 @@ void metadata_file_discard(struct call *call, const struct location *file)
 static bool may_remove(const struct location *file, const struct document *current,
                        const struct listing *claims)
 {
-    if (!text_ends_with(file->path, ".metadata.json") && !text_ends_with(file->path, ".metadata.json.gz"))
-        return false;
-    return claims_cover(claims, file) && !location_contains(file, &current->file);
+    return is_metadata_file_name(file->path) && claims_cover(claims, file) &&
+           !location_contains(file, &current->file);
 }
 
 static bool is_logged(const struct table_metadata *table, const char *file)

@@ -4,6 +4,12 @@
 #include "catalog/call.h"
 #include "catalog/document.h"
 
+bool is_metadata_file_name(const char *name);
+
+/* A file's JSON, unparsed. The caller has checked its location. */
+bool metadata_file_read_text(struct call *call, struct arena *scratch, const struct location *file,
+                             struct slice *text, struct error *err) MUST_CHECK;
+
 /*
  * A new document, sealed for `pointer`, from the file that it names. A file that is gone is ERR_NOT_FOUND;
  * one that is not valid metadata is ERR_BAD_REQUEST; one outside the warehouse is ERR_FORBIDDEN.

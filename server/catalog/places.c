@@ -130,11 +130,11 @@ const char *place_for_data(struct arena *arena, const struct document *document,
 }
 
 const char *place_for_metadata_file(struct arena *arena, const struct document *document,
-                                    const char *previous, bool gzip, struct error *err)
+                                    const char *previous, const struct uuid *id, bool gzip, struct error *err)
 {
     const char *folder = place_for_metadata(arena, document, err);
     if (!folder)
         return NULL;
     return arena_printf(arena, err, "%s/%05" PRId64 "-%s%s.metadata.json", folder, next_file_number(previous),
-                        uuid_random().text, gzip ? ".gz" : "");
+                        id->text, gzip ? ".gz" : "");
 }

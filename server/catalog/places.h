@@ -41,6 +41,7 @@ const char *place_for_metadata(struct arena *arena, const struct document *docum
 const char *place_for_data(struct arena *arena, const struct document *document, struct error *err)
     MUST_CHECK;
 
-/* A new name for a document's file. `previous` is the file that it follows, or NULL. */
+/* The name of a document's file, made unique by `id`. `previous` is the file that it follows, or NULL. */
 const char *place_for_metadata_file(struct arena *arena, const struct document *document,
-                                    const char *previous, bool gzip, struct error *err) MUST_CHECK;
+                                    const char *previous, const struct uuid *id, bool gzip, struct error *err)
+    MUST_CHECK;

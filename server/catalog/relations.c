@@ -9,6 +9,7 @@
 #include "catalog/namespaces.h"
 #include "catalog/runner/runner.h"
 #include "catalog/shared.h"
+#include "catalog/undrop_trace.h"
 #include "catalog/warehouse.h"
 #include "store/policies.h"
 
@@ -50,7 +51,8 @@ static bool attempt_register(struct call *call, struct arena *scratch, void *con
     }
     if (!claims_prepare(call, scratch, target, &pointer.id, document, NULL, &claims, err) ||
         !claims_add(call, scratch, &claims, pointer.location, err) ||
-        !storage_make_durable(&document->file, err))
+        !storage_make_durable(&document->file, err) ||
+        !undrop_trace_write_if_dropped(call, scratch, document, err))
         return false;
 
     struct change change =

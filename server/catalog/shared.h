@@ -14,5 +14,6 @@ struct catalog {
     struct warehouses *warehouses;
     struct queues *queues;
     struct runner *runner;
+    _Atomic uint32_t epoch; /* see epoch.h */
     struct catalog_figures figures;
 };

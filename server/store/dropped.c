@@ -3,10 +3,13 @@
 #include "store/pool.h"
 #include "store/values.h"
 
-#define IN_GRACE "(kept_until > now() AND NOT purge_begun)"
+#define WAITING_PURGE(relation) "relation_id = " relation " AND kind = 'purge' AND finished_at IS NULL"
+/* A purge that failed before it deleted anything leaves the table free to come back. */
+#define IN_GRACE                                                  \
+    "(NOT purge_begun AND (kept_until > now() OR purge_requested" \
+    " AND NOT EXISTS (SELECT FROM jobs WHERE " WAITING_PURGE("relations.id") " OFFSET 0)))"
 #define IS_KEPT "dropped_at IS NOT NULL AND released_at IS NULL AND (purge_requested OR " IN_GRACE ")"
 #define AS_FOUND "id = $1 AND version = $2 AND released_at IS NULL"
-#define WAITING_PURGE(relation) "relation_id = " relation " AND kind = 'purge' AND finished_at IS NULL"
 
 // clang-format off
 STATEMENT(list_dropped,
@@ -21,8 +24,12 @@ STATEMENT(list_dropped,
 STATEMENT(find_dropped,
           "SELECT kind = 'view', version, metadata_location, dropped_from, name, " IN_GRACE ","
           " array_to_string(privileges_on(relations, $3), ','),"
-          " (SELECT id FROM jobs WHERE " WAITING_PURGE("$2") " LIMIT 1)"
+          " (SELECT id FROM jobs WHERE " WAITING_PURGE("$2") " LIMIT 1), " MICROSECONDS("dropped_at")
           " FROM relations WHERE warehouse_id = $1 AND id = $2 AND " IS_KEPT);
+
+STATEMENT(find_drop_at,
+          "SELECT id, " MICROSECONDS("dropped_at") " FROM relations WHERE dropped_at IS NOT NULL AND id ="
+          " (SELECT relation_id FROM claims WHERE location_key = ANY (enclosing_keys($1) || $1::text) LIMIT 1)");
 // clang-format on
 
 STATEMENT(undrop, ON_EXACTLY_ONE_ROW("UPDATE relations SET namespace = $3, name = $4, dropped_at = NULL,"
@@ -67,7 +74,18 @@ bool store_find_dropped(struct store *store, struct arena *arena, const struct u
     };
     row->is_in_grace = cell_bool(rows, 0, 5);
     row->purge_id = cell_uuid(rows, 0, 7);
+    row->drop = (struct drop_id){*id, cell_int(rows, 0, 8)};
     return true;
+}
+
+bool store_find_drop_at(struct store *store, struct arena *arena, const char *key, struct drop_id *drop,
+                        struct error *err)
+{
+    const PGresult *rows = store_query(store, arena, &QUERY(find_drop_at, key), err);
+    *drop = (struct drop_id){0};
+    if (rows && PQntuples(rows))
+        *drop = (struct drop_id){cell_uuid(rows, 0, 0), cell_int(rows, 0, 1)};
+    return rows != NULL;
 }
 
 void change_undrop(struct change *change, const struct dropped_row *row, const struct lookup *destination)

@@ -9,8 +9,15 @@
 #include "store/lookup.h"
 #include "store/timeline.h"
 
+/* Tells one drop of a table or view from its others. */
+struct drop_id {
+    struct uuid relation_id;
+    int64_t at_us;
+};
+
 struct dropped_row {
     struct lookup last; /* its last name, and its pointer, whose id is unset if there is no such row */
+    struct drop_id drop;
     bool is_in_grace;
     struct uuid purge_id; /* of a purge that is waiting or running */
 };
@@ -24,6 +31,11 @@ bool store_list_dropped(struct store *store, struct arena *arena, const struct u
 /* Sets `last.granted` to all of their privileges on it. */
 bool store_find_dropped(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
                         const struct uuid *id, const char *grantees, struct dropped_row *row,
+                        struct error *err) MUST_CHECK;
+
+/* The drop of the table or view that claims a location. Its id is unset if there is none, or that one lives.
+ */
+bool store_find_drop_at(struct store *store, struct arena *arena, const char *key, struct drop_id *drop,
                         struct error *err) MUST_CHECK;
 
 /* These hold only if the row is still as it was found, and the first only within the grace. */

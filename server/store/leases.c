@@ -108,10 +108,7 @@ bool store_revise_request(struct store *store, const struct lease *lease, const 
 void change_record_expiry(struct change *change, const struct lease *lease, const struct remainder *remainder,
                           const int64_t *snapshot_ids, size_t count)
 {
-    struct buf ids = buf_start(change->arena, change->err);
-    for (size_t i = 0; i < count; i++)
-        text_array_add(&ids, NUMBER(snapshot_ids[i]));
-    const char *array = text_array_finish(&ids);
+    const char *array = number_array(change->arena, snapshot_ids, count, change->err);
     change->failed |= !array;
     change_add(change, &QUERY(record_expiry, HELD_PARAMETERS(lease), remainder->json, array,
                               NUMBER(remainder->snapshot_count), NUMBER(remainder->ref_count)));

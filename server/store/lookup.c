@@ -3,7 +3,8 @@
 #include "store/pool.h"
 #include "store/values.h"
 
-#define POINTER_COLUMNS "r.id, r.kind, r.version, r.metadata_location, r.wanted_until > statement_timestamp()"
+#define POINTER_COLUMNS \
+    "r.id, r.kind, r.version, r.metadata_location, r.wanted_until > statement_timestamp(), r.cleaned_until > statement_timestamp()"
 
 enum column {
     COLUMN_ID,
@@ -11,6 +12,7 @@ enum column {
     COLUMN_VERSION,
     COLUMN_LOCATION,
     COLUMN_WANTED,
+    COLUMN_CLEANED,
     COLUMN_DROPPED,                       /* by id */
     COLUMN_WAREHOUSE_ID = COLUMN_DROPPED, /* by name */
     COLUMN_WAREHOUSE_REVISION,
@@ -59,6 +61,7 @@ static bool read_pointer(struct arena *arena, const PGresult *rows, int row, str
         .version = cell_int(rows, row, COLUMN_VERSION),
         .location = arena_strdup(arena, cell_text(rows, row, COLUMN_LOCATION), err),
         .is_wanted = cell_bool(rows, row, COLUMN_WANTED),
+        .was_cleaned = cell_bool(rows, row, COLUMN_CLEANED),
     };
     return pointer->location != NULL;
 }

@@ -18,8 +18,9 @@ struct pointer {
     enum relation_kind kind;
     int64_t version;
     const char *location;
-    bool is_dropped; /* only if it was found by its id */
-    bool is_wanted;  /* a daemon that keeps losing swaps has asked the others to wait */
+    bool is_dropped;  /* only if it was found by its id */
+    bool is_wanted;   /* a daemon that keeps losing swaps has asked the others to wait */
+    bool was_cleaned; /* cleaning has lately deleted files that a slow writer may still try to commit */
 };
 
 static inline bool pointer_equals(const struct pointer *a, const struct pointer *b)

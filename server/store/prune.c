@@ -21,6 +21,7 @@ STATEMENT(prune_history,
           " WHERE pruned_through < (SELECT max(position) FROM pruned)) SELECT count(*) FROM pruned");
 STATEMENT(prune_released_relations, PRUNE("relations", "released_at"));
 STATEMENT(prune_doomed_files, PRUNE("doomed_files", "expires_at"));
+STATEMENT(prune_cleaned_files, PRUNE("cleaned_files", "expires_at"));
 STATEMENT(prune_outcomes, PRUNE("idempotency", "expires_at"));
 STATEMENT(prune_staged_creates, PRUNE("staged_creates", "expires_at"));
 STATEMENT(prune_plans, PRUNE("plans", "expires_at"));
@@ -43,6 +44,7 @@ bool store_prune(struct store *store, int64_t history_retention_ms, bool *more, 
         QUERY(prune_history, NUMBER(history_retention_ms), limit),
         QUERY(prune_released_relations, NUMBER(released_retention_ms), limit),
         QUERY(prune_doomed_files, "0", limit),
+        QUERY(prune_cleaned_files, "0", limit),
         QUERY(prune_outcomes, "0", limit),
         QUERY(prune_staged_creates, "0", limit),
         QUERY(prune_plans, "0", limit),

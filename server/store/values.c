@@ -20,6 +20,14 @@ const char *text_array_finish(struct buf *array)
     return buf_finish(array);
 }
 
+const char *number_array(struct arena *arena, const int64_t *numbers, size_t count, struct error *err)
+{
+    struct buf array = buf_start(arena, err);
+    for (size_t i = 0; i < count; i++)
+        text_array_add(&array, NUMBER(numbers[i]));
+    return text_array_finish(&array);
+}
+
 const char *cell_text(const PGresult *rows, int row, int column)
 {
     return PQgetisnull(rows, row, column) ? NULL : PQgetvalue(rows, row, column);

@@ -20,6 +20,9 @@ static inline const char *uuid_or_null(const struct uuid *uuid)
 /* The SQL for a timestamptz as RFC 3339 text in UTC. */
 #define ISO_TIME(column) "to_char(" column " AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.MS\"Z\"')"
 
+/* The SQL for a timestamptz as a number since 1970. */
+#define MICROSECONDS(column) "(extract(epoch FROM " column ") * 1000000)::bigint"
+
 /* The SQL for a namespace's levels, and for the time that many milliseconds from now. */
 #define LEVELS(column) "string_to_array(" column ", chr(31))"
 #define IN_MS(parameter) "now() + " parameter " * interval '1 ms'"
@@ -28,7 +31,7 @@ static inline const char *uuid_or_null(const struct uuid *uuid)
 #define CURSOR_TIME "coalesce('epoch'::timestamptz + $1 * interval '1 us', 'infinity')"
 // clang-format off
 #define TIMELINE(json, source, at, id, ordinal)                                                               \
-    "SELECT (extract(epoch FROM " at ") * 1000000)::bigint, " id ", " ordinal ", json_strip_nulls(" json ")"  \
+    "SELECT " MICROSECONDS(at) ", " id ", " ordinal ", json_strip_nulls(" json ")"  \
     " FROM " source " AND " at " <= " CURSOR_TIME                                                             \
     " AND (" at ", " id ", " ordinal ") < (" CURSOR_TIME ", $2, $3::bigint)"                                  \
     " ORDER BY " at " DESC, " id " DESC, " ordinal " DESC LIMIT $4"
@@ -40,6 +43,10 @@ static inline const char *uuid_or_null(const struct uuid *uuid)
 /* Builds a text[] parameter in an empty buffer. An item may be NULL. */
 void text_array_add(struct buf *array, const char *item);
 const char *text_array_finish(struct buf *array) MUST_CHECK;
+
+/* A bigint[] parameter. */
+const char *number_array(struct arena *arena, const int64_t *numbers, size_t count, struct error *err)
+    MUST_CHECK;
 
 /* A null reads as NULL, 0, false or an unset UUID. Text belongs to the rows. */
 const char *cell_text(const PGresult *rows, int row, int column);

@@ -3,11 +3,11 @@
 import pytest
 
 from harness import build, saved_catalog
-from harness.access import Principal
+from harness.access import MANAGEMENT, Principal
 from harness.catalog import Namespace
 from harness.daemon import run_growler
 from harness.stores.memory_s3 import MemoryS3
-from harness.upkeep import dropped_as, undrop
+from harness.upkeep import await_job, dropped_as, purge, run_job, undrop
 
 RELEASES = sorted(path.name for path in saved_catalog.HOME.iterdir() if path.is_dir())
 
@@ -83,6 +83,22 @@ def test_the_dropped_table_can_be_brought_back(sign_in):
     (dropped,), back = dropped_as(sales.table("dropped")), sales.table("back")
     undrop(client, dropped, back).ok(204)
     assert back.metadata()["snapshots"]
+
+
+@pytest.mark.parametrize("saved", ["schema-6"], indirect=True)
+def test_its_tables_are_kept_up_and_lose_no_needed_file(store, sign_in):
+    client = sign_in("admin").client
+    managed = Namespace(client, ("managed",))
+    client.post(f"{MANAGEMENT}/jobs/resume").ok(204)
+
+    assert run_job(managed.table("events"), "expire")["progress"]["snapshots"] == 1
+    # Those that have fallen off its log. Their names are of the older kind, and stop nothing.
+    assert run_job(managed.table("events"), "clean")["progress"]["files"] == 5
+
+    (lender,) = dropped_as(managed.table("lender"))
+    job = await_job(client, purge(client, lender).ok(202)["job-id"])
+    assert [table["name"] for table in job["progress"]["kept-for"]] == ["borrower"]
+    assert [key.rpartition("/")[2] for key in store.objects if "/lender-" in key] == ["lent.parquet"]
 
 
 def test_it_ends_with_the_schema_of_a_new_database(postgres, cluster, saved):

@@ -175,6 +175,11 @@ class Lake:
         return files_under(local_path(self.location))
 
 
+def traces(lake: Lake) -> set[Path]:
+    """The files that bringing the table back has left."""
+    return {path for path in lake.on_disk() if path.name.startswith("_undropped-")}
+
+
 def manifests_of(snapshot: dict) -> list[str]:
     return [manifest["manifest_path"] for manifest in decode(snapshot["manifest-list"])]
 

@@ -126,6 +126,18 @@ class Postgres:
         self._process.send_signal(signal.SIGQUIT)
         self._process.wait(PATIENCE_S)
 
+    def back_up_files(self):
+        """Keeps a copy of the server's own files, as a disk snapshot would."""
+        self.stop()
+        subprocess.run(["cp", "--archive", "data", "backup"], cwd=self._directory, check=True)
+        self.start()
+
+    def restore_files(self):
+        self.stop()
+        shutil.rmtree(self._directory / "data")
+        (self._directory / "backup").rename(self._directory / "data")
+        self.start()
+
     def start_as_standby(self, primary: "Postgres"):
         """Replaces the data of this stopped server with a copy of the primary's, and follows that."""
         shutil.rmtree(self._directory / "data")

@@ -6,7 +6,8 @@
 #include "iceberg/retention.h"
 
 enum {
-    RENEWAL_INTERVAL_MS = 250
+    RENEWAL_INTERVAL_MS = 250,
+    MAX_LISTED_PATHS = 100,
 };
 
 bool upkeep_check_allowed(const struct document *table, struct error *err)
@@ -51,6 +52,48 @@ static void describe_load(struct buf *out, const struct progress *progress)
         json_write_int(out, "snapshot-id", progress->snapshot_id);
 }
 
+bool path_list_add(struct run *run, struct path_list *list, const char *path, struct error *err)
+{
+    if (list->count++ >= MAX_LISTED_PATHS)
+        return true;
+    const char *copy = arena_strdup(run->call.arena, path, err);
+    return copy && array_append(run->call.arena, &list->paths, copy, err);
+}
+
+static void describe_paths(struct buf *out, const char *const *paths, size_t count)
+{
+    json_open_array(out, "paths");
+    for (size_t i = 0; i < count; i++)
+        json_write_string(out, NULL, paths[i]);
+    json_close_array(out);
+}
+
+static void describe_path_list(struct buf *out, const char *key, const struct path_list *list)
+{
+    if (!list->count)
+        return;
+    json_open_object(out, key);
+    json_write_int(out, "files", list->count);
+    describe_paths(out, list->paths.items, list->paths.count);
+    json_close_object(out);
+}
+
+static void describe_borrowers(struct buf *out, const struct progress *progress)
+{
+    json_open_array(out, "kept-for");
+    for (size_t i = 0; i < progress->borrowers.count; i++) {
+        const struct borrower *borrower = &progress->borrowers.items[i];
+        json_open_object(out, NULL);
+        json_write_string(out, "warehouse", borrower->warehouse);
+        json_write_namespace(out, borrower->namespace);
+        json_write_string(out, "name", borrower->name);
+        json_write_bool(out, "dropped", borrower->is_dropped);
+        json_write_int(out, "files", borrower->files);
+        json_close_object(out);
+    }
+    json_close_array(out);
+}
+
 static void describe_upkeep(struct buf *out, const struct progress *progress, const struct lease *lease)
 {
     json_write_int(out, "manifests-read", progress->manifests_read);
@@ -59,12 +102,14 @@ static void describe_upkeep(struct buf *out, const struct progress *progress, co
         json_write_int(out, "refs", progress->refs);
     }
     json_write_int(out, "skipped", progress->skipped);
-    if (lease->is_dry_run && !progress->phase) {
-        json_open_array(out, "paths");
-        for (size_t i = 0; i < progress->paths.count; i++)
-            json_write_string(out, NULL, progress->paths.items[i]);
-        json_close_array(out);
-    }
+    if (progress->phase)
+        return;
+    if (lease->is_dry_run)
+        describe_paths(out, progress->paths.items, progress->paths.count);
+    if (progress->borrowers.count)
+        describe_borrowers(out, progress);
+    describe_path_list(out, "unrecognised", &progress->unrecognised);
+    describe_path_list(out, "unknown", &progress->unknown);
 }
 
 const char *run_describe_progress(const struct run *run, struct arena *arena, struct error *err)

@@ -6,6 +6,7 @@
 
 #include "catalog/commit.h"
 #include "catalog/upkeep/remainder.h"
+#include "catalog/upkeep/witness.h"
 #include "iceberg/retention.h"
 
 struct expiration {
@@ -66,9 +67,9 @@ static bool survey(struct expiration *expiration, struct kept *kept, struct erro
     run->progress.snapshots = (int64_t)expiry.snapshot_ids.count;
     run->progress.refs = (int64_t)expiry.refs.count;
     if (!expiry.snapshot_ids.count)
-        return true;
+        return !expiry.refs.count || witness_check(run, err);
     const struct table_metadata *after = apply(scratch, scratch, run->document, &expiry, err);
-    return after && gather_roots(expiration, run->document->table, &expiry, err) &&
+    return after && gather_roots(expiration, run->document->table, &expiry, err) && witness_check(run, err) &&
            kept_add_table(kept, after, err) && sweep(kept, &expiration->roots, TOLERATE_FOREIGN, true, err);
 }
 
@@ -126,7 +127,7 @@ bool run_expire(struct run *run, struct error *err)
         bool ok = survey(&expiration, &kept, err);
         if (ok && (run->lease.is_dry_run || (!progress->snapshots && !progress->refs)))
             return true;
-        *progress = (struct progress){"committing", progress->manifests_read};
+        *progress = (struct progress){"committing", progress->manifests_read, .unknown = progress->unknown};
         if (!ok || !commit(&expiration, err))
             return false;
     }

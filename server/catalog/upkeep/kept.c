@@ -90,10 +90,14 @@ bool kept_refresh(struct kept *kept, struct error *err)
            keep_path(kept, kept->pointer.location, err) && kept_add_table(kept, run->document->table, err);
 }
 
+bool kept_has_name(const struct kept *kept, const char *path)
+{
+    return hash_set_has(&kept->files, hash_of_last_name(path));
+}
+
 bool kept_has(const struct kept *kept, const struct location *file)
 {
-    return hash_set_has(&kept->files, hash_of_key(file)) ||
-           hash_set_has(&kept->files, hash_of_last_name(file->path));
+    return hash_set_has(&kept->files, hash_of_key(file)) || kept_has_name(kept, file->path);
 }
 
 bool kept_has_read(const struct kept *kept, const char *path)

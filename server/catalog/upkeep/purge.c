@@ -1,6 +1,10 @@
 /* Deleting every file that a dropped table's or view's metadata names. */
 #include "catalog/upkeep/sweeper.h"
 
+#include "catalog/undrop_trace.h"
+#include "catalog/upkeep/borrow_index.h"
+#include "catalog/upkeep/folders.h"
+#include "catalog/upkeep/witness.h"
 #include "iceberg/retention.h"
 #include "store/dropped.h"
 
@@ -22,12 +26,25 @@ static bool sweep_table(struct sweeper *sweeper, const struct table_metadata *ta
     return true;
 }
 
+static bool offer_if_trace(void *sweeper, const struct location *folder, const struct listed_file *file,
+                           struct error *err)
+{
+    if (!is_undrop_trace(file->name))
+        return true;
+    struct arena *arena = ((struct sweeper *)sweeper)->walk.run->call.arena;
+    const char *path = arena_printf(arena, err, "%s%s", folder->key, file->name);
+    return path && sweeper_offer(sweeper, &(struct named_file){FILE_ORPHAN, path, file->size}, err);
+}
+
 bool run_purge(struct run *run, struct error *err)
 {
     /* The metadata file goes last, so without it either all is done, or nothing can be. */
     if (!run_read_table(run, err))
         return err->kind == ERR_NOT_FOUND;
-    const struct document *document = run->document;
+    /* What can stop the purge comes before it begins, while the table can still be brought back. */
+    if (!borrow_index_update(run, err) || !witness_check(run, err))
+        return false;
+    SCOPED(document_release) struct document *document = document_retain(run->document);
     bool begun;
     if (!store_begin_purge(run->call.store, &document->pointer, &begun, err))
         return false;
@@ -37,6 +54,7 @@ bool run_purge(struct run *run, struct error *err)
     SCOPED(sweeper_end) struct sweeper sweeper = sweeper_start(run, NULL, TOLERATE_DAMAGED);
     run->progress.phase = "deleting";
     return (!document->table || sweep_table(&sweeper, document->table, err)) &&
+           metadata_folders_visit(run, offer_if_trace, &sweeper, err) &&
            sweeper_offer(&sweeper, &(struct named_file){FILE_METADATA, document->pointer.location}, err) &&
            sweeper_flush(&sweeper, err);
 }

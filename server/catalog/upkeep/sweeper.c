@@ -1,7 +1,13 @@
 #include "catalog/upkeep/sweeper.h"
 
+#include "base/parallel.h"
 #include "catalog/claims.h"
+#include "catalog/digest.h"
+#include "catalog/metadata_files.h"
+#include "catalog/upkeep/loans.h"
+#include "catalog/upkeep/witness.h"
 #include "catalog/warehouse.h"
+#include "store/cleaned.h"
 
 enum {
     BATCH_SIZE = 1000,
@@ -129,25 +135,106 @@ static bool show_batch(const struct sweeper *sweeper, struct error *err)
     return true;
 }
 
-bool sweeper_flush(struct sweeper *sweeper, struct error *err)
+static void drop_spared(struct sweeper *sweeper)
 {
-    struct progress *progress = &sweeper->walk.run->progress;
+    size_t count = 0;
+    for (size_t i = 0; i < sweeper->batch.count; i++)
+        if (!sweeper->batch.items[i].is_spared)
+            sweeper->batch.items[count++] = sweeper->batch.items[i];
+    sweeper->batch.count = count;
+}
+
+/* Spares what the table has come to need. */
+static bool spare_kept(struct sweeper *sweeper, struct error *err)
+{
     if (sweeper->batch.count && sweeper->kept && !sweeper->only_counts && !kept_refresh(sweeper->kept, err))
         return false;
-    size_t count = 0;
-    int64_t bytes = progress->bytes;
-    for (size_t i = 0; i < sweeper->batch.count; i++) {
-        struct doomed_file doomed = sweeper->batch.items[i];
-        if (is_kept(sweeper, &doomed.location))
-            continue;
-        sweeper->batch.items[count++] = doomed;
-        bytes += MIN(doomed.size, INT64_MAX - bytes);
+    for (size_t i = 0; i < sweeper->batch.count; i++)
+        sweeper->batch.items[i].is_spared = is_kept(sweeper, &sweeper->batch.items[i].location);
+    drop_spared(sweeper);
+    return true;
+}
+
+static bool spare_lent(struct sweeper *sweeper, struct error *err)
+{
+    const struct location *files[BATCH_SIZE];
+    bool is_lent[BATCH_SIZE];
+    for (size_t i = 0; i < sweeper->batch.count; i++)
+        files[i] = &sweeper->batch.items[i].location;
+    if (!loans_find(sweeper->walk.run, files, sweeper->batch.count, is_lent, err))
+        return false;
+    for (size_t i = 0; i < sweeper->batch.count; i++)
+        sweeper->batch.items[i].is_spared = is_lent[i];
+    drop_spared(sweeper);
+    return true;
+}
+
+/*
+ * A slow writer may yet commit an orphan. A commit that lands after the record is refused, and one that
+ * landed before it is seen by the refresh. No snapshot names a metadata file, so those need no record.
+ */
+static bool record_orphans(struct sweeper *sweeper, struct error *err)
+{
+    struct run *run = sweeper->walk.run;
+    struct digests digests = {0};
+    for (size_t i = 0; run->lease.kind == JOB_CLEAN && i < sweeper->batch.count; i++) {
+        const struct location *file = &sweeper->batch.items[i].location;
+        if (!is_metadata_file_name(file->path) &&
+            !digests_add(sweeper->batch_arena, &digests, DIGEST_FILE, slice_of(file->key), err))
+            return false;
     }
-    sweeper->batch.count = count;
+    return !digests.count ||
+           (store_record_cleaned(run->call.store, sweeper->batch_arena, &run->lease, &digests, err) &&
+            spare_kept(sweeper, err));
+}
+
+/* Asks storage where the metadata gives no size. That serves only the report, so a failure is left to the
+ * deletion. */
+static bool measure(void *context, size_t index, struct error *err)
+{
+    const struct sweeper *sweeper = context;
+    struct doomed_file *file = &sweeper->batch.items[index];
+    if (file->size || sweeper->batch_role == FILE_ORPHAN)
+        return true;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(sweeper->batch_arena, err);
+    struct slice first_byte;
+    struct file_version version = {0};
+    if (!scratch)
+        return false;
+    if (storage_read_range(sweeper->walk.run->call.warehouse->storage, scratch, &file->location,
+                           (struct byte_range){0, 1}, &first_byte, &version, err))
+        file->size = version.size;
+    else
+        file->is_spared = err->kind == ERR_NOT_FOUND;
+    return true;
+}
+
+/* The slow steps come first, so that little time passes between the last look at the table and the deletion.
+ */
+static bool finish_batch(struct sweeper *sweeper, struct error *err)
+{
+    struct run *run = sweeper->walk.run;
+    if (!witness_check(run, err) || !parallel_run(measure, sweeper, sweeper->batch.count, LEISURELY, err))
+        return false;
+    drop_spared(sweeper);
+    if (!spare_lent(sweeper, err) || !spare_kept(sweeper, err) ||
+        (!sweeper->only_counts && !record_orphans(sweeper, err)))
+        return false;
+    size_t count = sweeper->batch.count;
+    int64_t bytes = run->progress.bytes;
+    for (size_t i = 0; i < count; i++)
+        bytes += MIN(sweeper->batch.items[i].size, INT64_MAX - bytes);
     if (count && !(sweeper->only_counts ? show_batch(sweeper, err) : remove_batch(sweeper, err)))
         return false;
-    progress->files += (int64_t)count;
-    progress->bytes = bytes;
+    run->progress.files += (int64_t)count;
+    run->progress.bytes = bytes;
+    return true;
+}
+
+bool sweeper_flush(struct sweeper *sweeper, struct error *err)
+{
+    if (sweeper->batch.count && !finish_batch(sweeper, err))
+        return false;
     forget_batch(sweeper);
     return true;
 }

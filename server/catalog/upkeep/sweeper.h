@@ -6,6 +6,7 @@
 struct doomed_file {
     struct location location;
     int64_t size;
+    bool is_spared; /* or is gone already */
 };
 
 struct sweeper {
@@ -25,8 +26,8 @@ void sweeper_end(struct sweeper *sweeper);
 #define sweeper_end_scoped sweeper_end
 
 /*
- * The file goes unless it is kept, lies outside the table's claims, or is a link that a listing found. Those
- * of one role are gone before any of the next is touched.
+ * The file goes unless this table or another needs it, it lies outside the table's claims, or it is a link
+ * that a listing found. Those of one role are gone before any of the next is touched.
  */
 bool sweeper_offer(struct sweeper *sweeper, const struct named_file *file, struct error *err) MUST_CHECK;
 

@@ -108,8 +108,9 @@ static bool take_manifest(struct round *round, const struct reading *reading, st
     struct walk *walk = round->walk;
     for (size_t i = 0; i < reading->manifest->entries.count; i++) {
         const struct manifest_entry *entry = &reading->manifest->entries.items[i];
-        if ((entry->status != ENTRY_DELETED || walk->includes_deleted) &&
-            !walk->visit(walk, &(struct named_file){FILE_OF_ROWS, entry->path, entry->size}, err))
+        bool is_live = entry->status != ENTRY_DELETED;
+        struct named_file file = {FILE_OF_ROWS, entry->path, is_live ? entry->size : 0};
+        if ((is_live || walk->includes_deleted) && !walk->visit(walk, &file, err))
             return false;
     }
     struct named_file manifest = {FILE_MANIFEST, reading->listed->path, reading->manifest->length};

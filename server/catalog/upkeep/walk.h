@@ -18,7 +18,7 @@ enum file_role {
 struct named_file {
     enum file_role role;
     const char *path;
-    int64_t size; /* 0 if unknown */
+    int64_t size; /* 0 if unknown, or if the file may be gone */
 };
 
 /* Where a walk begins. */

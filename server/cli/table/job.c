@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/json_read.h"
+#include "cli/object.h"
 #include "cli/print.h"
 
 #include <unistd.h>
@@ -87,14 +88,44 @@ static void print_loaded(const json_t *job)
         puts("Nothing was committed.");
 }
 
-static void print_deleted(const json_t *job)
+/* `list` has the number of `files`, and the `paths` of the first. */
+static void print_paths(FILE *out, const json_t *list)
+{
+    const json_t *paths = json_object_get(list, "paths");
+    long long count = json_integer_value(json_object_get(list, "files"));
+    for (size_t i = 0; i < json_array_size(paths); i++)
+        print_line(out, json_string_value(json_array_get(paths, i)));
+    if (paths && count > (long long)json_array_size(paths))
+        fprintf(out, "and %lld more\n", count - (long long)json_array_size(paths));
+}
+
+static void print_path_list(FILE *out, const json_t *job, const char *key, const char *heading)
+{
+    const json_t *list = json_object_get(json_object_get(job, "progress"), key);
+    if (!list)
+        return;
+    fprintf(out, "%s:\n", heading);
+    print_paths(out, list);
+}
+
+static bool print_borrowers(struct arena *arena, const json_t *job, struct error *err)
+{
+    size_t index;
+    json_t *borrowers = json_object_get(json_object_get(job, "progress"), "kept-for"), *borrower;
+    json_array_foreach (borrowers, index, borrower)
+        if (!object_add_dotted_name(arena, borrower, "table", err))
+            return false;
+    if (borrowers) {
+        puts("Files kept, since other tables need them:");
+        print_table(borrowers, (const char *const[]){"warehouse", "table", "dropped", "files", NULL});
+    }
+    return true;
+}
+
+static bool print_deleted(struct arena *arena, const json_t *job, struct error *err)
 {
     bool is_dry_run = json_is_true(json_object_get(job, "dry-run"));
-    const json_t *paths = json_object_get(json_object_get(job, "progress"), "paths");
-    for (size_t i = 0; i < json_array_size(paths); i++)
-        print_line(stdout, json_string_value(json_array_get(paths, i)));
-    if (is_dry_run && count_of(job, "files") > (long long)json_array_size(paths))
-        printf("and %lld more\n", count_of(job, "files") - (long long)json_array_size(paths));
+    print_paths(stdout, json_object_get(job, "progress"));
     if (text_equals(text_of(job, "kind"), "expire"))
         printf("Snapshots %s: %lld, and branches or tags: %lld\n", is_dry_run ? "to expire" : "expired",
                count_of(job, "snapshots"), count_of(job, "refs"));
@@ -103,8 +134,13 @@ static void print_deleted(const json_t *job)
     if (count_of(job, "skipped"))
         printf("Files left alone, as they are not the table's or cannot be read: %lld\n",
                count_of(job, "skipped"));
+    print_path_list(stdout, job, "unrecognised",
+                    "Files left alone, as Iceberg's writers leave no such files there");
+    if (!print_borrowers(arena, job, err))
+        return false;
     if (is_dry_run)
         puts("This was a dry run, and nothing was changed.");
+    return true;
 }
 
 bool job_follow(struct client *client, const char *warehouse, const json_t *order, bool waits,
@@ -118,8 +154,13 @@ bool job_follow(struct client *client, const char *warehouse, const json_t *orde
     if (!job)
         return fail_within(err, "Cannot follow the job %s", id);
     bool is_done = text_equals(text_of(job, "state"), "done");
-    if (!client_printed_json(client) && is_done)
-        (is_load(job) ? print_loaded : print_deleted)(job);
+    if (!client_printed_json(client)) {
+        print_path_list(stderr, job, "unknown", "Metadata files that the catalog does not know");
+        if (is_done && is_load(job))
+            print_loaded(job);
+        else if (is_done && !print_deleted(client->arena, job, err))
+            return false;
+    }
     return is_done || fail(err, ERR_INTERNAL, "The job %s %s: %s", id,
                            text_equals(text_of(job, "state"), "failed") ? "failed" : "was cancelled",
                            text_of(job, "error"));

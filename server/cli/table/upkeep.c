@@ -91,7 +91,8 @@ static bool resume(struct arena *arena, char *const *arguments, struct error *er
 
 const struct command upkeep_commands[] = {
     {"table expire", "Remove a table's old snapshots, and the files that only they need", &ordering, expire},
-    {"table clean", "Delete old files in a table's locations that nothing names", &ordering, clean},
+    {"table clean", "Delete old files that writers left in a table's folders, and that nothing names",
+     &ordering, clean},
     {"jobs resume", "Let jobs run again after the database was restored", &client_settings, resume},
     {"jobs", "List loads, purges, expiries and cleanings, newest first", &listing, list},
     {0},

@@ -4,7 +4,7 @@ import pytest
 
 from harness import build
 from harness.catalog import Namespace, made
-from harness.lake import Lake, manifests_of, needed_by, rows_of
+from harness.lake import Lake, manifests_of, needed_by, rows_of, traces
 from harness.metadata_files import write_metadata
 from harness.paths import files_under, local_path
 from harness.upkeep import (
@@ -86,7 +86,7 @@ def test_a_purge_waits_for_the_grace_and_an_undrop_ends_it(client, table, lake):
     assert "brought back" in await_job(client, job["id"], "cancelled")["error"]
     table.drop().ok(204)
     assert [each["purge-requested"] for each in dropped_as(table)] == [False]
-    assert lake.on_disk() == files
+    assert lake.on_disk() - traces(lake) == files
 
 
 def test_after_the_grace_only_a_purge_deletes(cluster):
@@ -200,7 +200,7 @@ def test_registering_it_again_ends_its_purge(client, namespace, table, lake):
     assert "took over" in await_job(client, jobs_of(table)[0]["id"], "cancelled")["error"]
     purge(client, dropped).error(404)
     undrop(client, dropped).error(404)
-    assert lake.on_disk() == files
+    assert lake.on_disk() - traces(lake) == files
 
 
 def test_registering_it_again_keeps_its_earlier_locations(namespace, table, lake, free_directory):

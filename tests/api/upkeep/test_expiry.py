@@ -8,7 +8,7 @@ from harness import build
 from harness.catalog import made
 from harness.lake import Lake, manifests_of, needed_by, rows_of
 from harness.paths import local_path
-from harness.upkeep import dropped_as, order, run_job, undrop
+from harness.upkeep import dropped_as, order, purge_now, run_job, undrop
 
 
 def snapshot_ids(table) -> list[int]:
@@ -51,6 +51,20 @@ def test_a_dry_run_names_what_a_real_one_deletes(table, lake):
     real = run_job(table, "expire")["progress"]
     assert set(map(local_path, dry["paths"])) == before - lake.on_disk()
     assert [dry[key] for key in ("snapshots", "files", "bytes")] == [1, 4, real["bytes"]]
+
+
+@pytest.mark.parametrize("change", [Lake.append, Lake.overwrite])
+def test_the_bytes_that_it_reports_are_those_that_were_freed(table, lake, change):
+    statistics = build.statistics(table.metadata(), lake.append(2)["snapshot-id"])
+    lake.write(statistics["statistics-path"], b"sketches")
+    table.update(build.update("set-statistics", statistics=statistics)).ok()
+    change(lake)
+    sizes = {path: path.stat().st_size for path in lake.on_disk()}
+    freed = run_job(table, "expire")["progress"]["bytes"]
+    assert freed == sum(sizes[path] for path in sizes.keys() - lake.on_disk()) > 0
+
+    sizes = [path.stat().st_size for path in lake.on_disk()]
+    assert purge_now(table)["progress"]["bytes"] == sum(sizes)
 
 
 def test_a_misspelt_dry_run_starts_nothing(table):

@@ -3,7 +3,8 @@
 import pytest
 
 from harness import build
-from harness.lake import needed_by, rows_of
+from harness.catalog import made
+from harness.lake import Lake, needed_by, rows_of, traces
 from harness.paths import local_path
 from harness.proxy import SWAP
 from harness.upkeep import (
@@ -24,6 +25,7 @@ SURVEYED = b'"phase":"committing"'
 POINTER_READ = b"find_relation"
 BATCH_READY = b'"phase":"deleting"'
 PURGE_BEGINS = b"begin_purge"
+ORPHANS_RECORDED = b"record_cleaned"
 JOB_ENDS = b"end_lease"
 
 
@@ -76,16 +78,62 @@ def test_a_file_that_is_added_again_after_the_swap_stays(client, table, lake, ol
     assert lake.on_disk() == needed_by(table)
 
 
-def test_an_old_file_that_is_committed_during_a_cleaning_stays(client, table, lake, stop_at):
+@pytest.mark.parametrize("steps", [[POINTER_READ, b"list_claims", POINTER_READ], [ORPHANS_RECORDED]])
+def test_an_old_file_that_is_committed_during_a_cleaning_stays(client, table, lake, stop_at, steps):
     late, orphan = lake.new_file(), lake.new_file()
     backdate(lake.on_disk())
     job = job_for(table, "clean")
-    _, trap = stop_at(POINTER_READ, b"list_claims", POINTER_READ)
+    _, trap = stop_at(*steps)
     lake.commit([late])
     trap.release()
     await_job(client, job)
     assert lake.on_disk() == needed_by(table)
     assert not local_path(orphan).exists()
+    lake.overwrite()
+    lake.commit([late])
+
+
+def test_a_file_that_is_about_to_be_cleaned_away_cannot_be_committed(client, table, lake, stop_at):
+    backdate([local_path(late := lake.new_file())])
+    job = job_for(table, "clean")
+    _, trap = stop_at(ORPHANS_RECORDED, POINTER_READ)
+    table.commit(lake.prepare([late])).error(409, says=f"{late}: cleaning is deleting it")
+    trap.release()
+    await_job(client, job)
+    assert table.metadata()["snapshots"] == []
+
+
+def test_a_commit_that_a_cleaning_overtakes_is_refused(
+    client, table, lake, shared_cluster, proxied, overtake
+):
+    backdate([local_path(late := lake.new_file())])
+
+    def clean():
+        worker = shared_cluster.start(job_poll="50ms")
+        await_job(client, job_for(table, "clean"))
+        worker.stop()
+
+    overtake(table.via(proxied).commit, lake.prepare([late]), rival=clean).error(409, says=late)
+
+
+def test_a_deletion_waits_for_the_job_that_is_reading_a_borrower(
+    client, namespace, lake, old, stop_at, start_worker
+):
+    early = start_worker()
+    await_job(client, purge_of(made(namespace.table("early"))))  # so that only the borrower is left to read
+    early.stop()
+    Lake(made(namespace.table("borrower"))).commit(lent := rows_of(old))
+    first = purge_of(made(namespace.table("other")))
+    _, trap = stop_at(b"record_manifest", job_lease="1d")
+    second = job_for(lake.table)
+    start_worker()
+    wait_until(
+        lambda: show_job(client, second)["progress"].get("phase") == "reading other tables", "it to wait"
+    )
+    trap.release()
+    await_job(client, first)
+    assert await_job(client, second)["progress"]["kept-for"][0]["files"] == len(lent)
+    assert all(local_path(file).exists() for file in lent)
 
 
 @pytest.mark.parametrize("rival", ["drop", "gc"])
@@ -181,7 +229,7 @@ def test_a_register_just_before_a_purge_begins_ends_it(client, table, lake, old,
     trap.release()
     wait_until(lambda: any(line["message"] == "job" for line in worker.log()), "it to give up")
     await_job(client, job, "cancelled")
-    assert lake.on_disk() == files
+    assert lake.on_disk() - traces(lake) == files
 
 
 def test_a_purge_that_has_begun_cannot_be_taken_over(client, table, lake, old, stop_at):

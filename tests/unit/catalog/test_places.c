@@ -31,10 +31,11 @@ static void a_file_is_numbered_after_the_one_before(void **state)
         {"/x/99999999999999999999-a.metadata.json", "/t/metadata/00000-"},
     };
     struct error err;
+    struct uuid id = uuid_random();
     struct document document = {.location = "/t", .properties = &(struct properties){0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_true(text_starts_with(place_for_metadata_file(*state, &document, cases[i][0], false, &err),
-                                     cases[i][1]));
+        assert_true(text_starts_with(
+            place_for_metadata_file(*state, &document, cases[i][0], &id, false, &err), cases[i][1]));
 }
 
 int main(void)

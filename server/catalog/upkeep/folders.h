@@ -1,0 +1,23 @@
+/* Listing a table's folders in a job. */
+#pragma once
+
+#include "catalog/runner/run.h"
+#include "storage/storage.h"
+
+/* `file` lasts only for the call. */
+typedef bool folder_visitor(void *context, const struct location *folder, const struct listed_file *file,
+                            struct error *err);
+
+/* Visits the files at any depth below a folder. */
+bool folder_visit(struct run *run, const struct location *folder, folder_visitor *visit, void *context,
+                  struct error *err) MUST_CHECK;
+
+/*
+ * Visits the files that lie directly in the metadata folder of `run->document`, or in a folder that holds its
+ * current or a logged metadata file. Folders outside the claims are left out.
+ */
+bool metadata_folders_visit(struct run *run, folder_visitor *visit, void *context, struct error *err)
+    MUST_CHECK;
+
+/* What follows the last slash. */
+const char *last_name_of(const char *path);

@@ -1,0 +1,44 @@
+#include "store/cleaned.h"
+
+#include "store/pool.h"
+#include "store/values.h"
+
+/* Long enough for a stream that is resumed from an old checkpoint. */
+#define REMEMBERED_UNTIL "now() + interval '30 days'"
+
+// clang-format off
+STATEMENT(record_cleaned,
+          "WITH recorded AS (INSERT INTO cleaned_files"
+          " SELECT DISTINCT $1::uuid, unnest($3::bigint[]), $2::uuid, " REMEMBERED_UNTIL
+          " ON CONFLICT (relation_id, digest) DO UPDATE SET job_id = $2, expires_at = excluded.expires_at)"
+          " UPDATE relations SET version = version + 1, cleaned_until = " REMEMBERED_UNTIL " WHERE id = $1");
+
+STATEMENT(find_cleaned,
+          "SELECT asked.place - 1, EXISTS (SELECT FROM jobs WHERE id = file.job_id AND state = 'running' OFFSET 0)"
+          " FROM unnest($2::bigint[]) WITH ORDINALITY AS asked (digest, place),"
+          " LATERAL (SELECT * FROM cleaned_files WHERE relation_id = $1 AND digest = asked.digest LIMIT 1) AS file");
+// clang-format on
+
+bool store_record_cleaned(struct store *store, struct arena *arena, const struct lease *lease,
+                          const struct digests *files, struct error *err)
+{
+    const char *array = number_array(arena, files->items, files->count, err);
+    return array &&
+           store_execute(store, &QUERY(record_cleaned, lease->relation_id.text, lease->job_id.text, array),
+                         NULL, err);
+}
+
+bool store_find_cleaned(struct store *store, struct arena *arena, const struct uuid *relation_id,
+                        const struct digests *files, struct cleaned_files *cleaned, struct error *err)
+{
+    const char *array = number_array(arena, files->items, files->count, err);
+    const PGresult *rows =
+        array ? store_query(store, arena, &QUERY(find_cleaned, relation_id->text, array), err) : NULL;
+    if (!rows)
+        return false;
+    cleaned->count = (size_t)PQntuples(rows);
+    cleaned->items = arena_array(arena, struct cleaned_file, cleaned->count, err);
+    for (int row = 0; cleaned->items && row < PQntuples(rows); row++)
+        cleaned->items[row] = (struct cleaned_file){(size_t)cell_int(rows, row, 0), cell_bool(rows, row, 1)};
+    return cleaned->items != NULL;
+}
