@@ -36,16 +36,16 @@ CREATE TABLE borrowed_files (
 );
 CREATE INDEX borrowed_files_by_manifest ON borrowed_files (manifest_id);
 
--- How much of the feed table_readings reflects; NULL before the first deletion.
+-- How much of the feed table_readings reflects.
 CREATE TABLE reading_cursor (
     is_only_row boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
-    position    bigint
+    position    bigint NOT NULL DEFAULT -1
 );
 INSERT INTO reading_cursor DEFAULT VALUES;
 
--- Marks the tables that have changed since the last call, and returns the position that this covers. Commits pay
--- nothing for it, since it follows the history that they write anyway.
-CREATE FUNCTION note_changed_tables() RETURNS bigint LANGUAGE plpgsql AS $$
+-- Marks up to `most` tables that have changed since the last call. Returns the position that is then covered, or NULL
+-- if there are more. Commits pay nothing for it, since it follows the history that they write anyway.
+CREATE FUNCTION note_changed_tables(most integer) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     reached bigint;
     newest bigint;
@@ -54,21 +54,26 @@ BEGIN
     SELECT position INTO reached FROM reading_cursor FOR UPDATE;
     -- One statement, so that the history cannot be pruned between the question and the answer.
     SELECT head, CASE
-        WHEN reached >= greatest(pruned_through, head - 100000) THEN array(
+        WHEN reached >= pruned_through AND head - reached < most THEN array(
             SELECT DISTINCT relation_id FROM history
             WHERE position > reached AND position <= head AND new_location IS NOT NULL)
         ELSE array(
-            SELECT id FROM relations WHERE metadata_location IS DISTINCT FROM
-                (SELECT read_location FROM table_readings WHERE relation_id = id))
+            SELECT id FROM relations WHERE kind = 'table' AND released_at IS NULL AND NOT EXISTS (
+                SELECT FROM table_readings
+                WHERE relation_id = id AND (read_location = metadata_location OR changed_at > reached) OFFSET 0)
+            LIMIT most)
         END
     INTO newest, changed FROM feed;
 
     INSERT INTO table_readings (relation_id, changed_at)
     SELECT id, newest FROM relations WHERE id = ANY (changed) AND kind = 'table' AND released_at IS NULL
     ON CONFLICT (relation_id) DO UPDATE SET changed_at = newest;
+    IF cardinality(changed) = most THEN
+        RETURN NULL;
+    END IF;
 
     UPDATE table_readings SET read_through = -1, retry_at = NULL WHERE retry_at <= now();
-    UPDATE reading_cursor SET position = newest WHERE position IS DISTINCT FROM newest;
+    UPDATE reading_cursor SET position = newest WHERE position <> newest;
     RETURN newest;
 END $$;
 
@@ -90,6 +95,9 @@ CREATE FUNCTION epoch_identity() RETURNS text LANGUAGE sql STABLE AS $$
     SELECT database_identity() || '/' || extract(epoch FROM pg_postmaster_start_time())
 $$;
 
+-- The last-updated-ms of the file that was last registered. Whatever is older was before the catalog's time.
+ALTER TABLE relations ADD COLUMN registered_version_ms bigint;
+
 -- The metadata files in a table's folders that a job has read or traced, and found to be no unknown change.
 CREATE TABLE known_metadata_files (
     relation_id uuid PRIMARY KEY REFERENCES relations ON DELETE CASCADE,
@@ -101,10 +109,10 @@ CREATE TABLE known_metadata_files (
 ALTER TABLE relations ADD COLUMN cleaned_until timestamptz;
 
 CREATE TABLE cleaned_files (
-    relation_id uuid NOT NULL, -- its row may go sooner
-    digest      bigint NOT NULL,
-    job_id      uuid NOT NULL,
-    expires_at  timestamptz NOT NULL,
-    PRIMARY KEY (relation_id, digest)
+    digest     bigint PRIMARY KEY,
+    table_uuid text, -- Iceberg's, which a table keeps when it is registered again
+    job_id     uuid NOT NULL,
+    expires_at timestamptz NOT NULL
 );
+CREATE INDEX cleaned_files_by_table ON cleaned_files (table_uuid, expires_at);
 CREATE INDEX cleaned_files_by_expiry ON cleaned_files (expires_at);

@@ -55,8 +55,7 @@ static bool ask(const struct check *check, const struct question *question, stru
 {
     struct cleaned_files cleaned = {0};
     if (question->files.count &&
-        !store_find_cleaned(check->call->store, question->arena, &check->base->pointer.id, &question->digests,
-                            &cleaned, err))
+        !store_find_cleaned(check->call->store, question->arena, &question->digests, &cleaned, err))
         return false;
     for (size_t i = 0; i < cleaned.count; i++)
         if (!require_file(check, &question->files.items[cleaned.items[i].index], cleaned.items[i].is_pending,

@@ -11,6 +11,8 @@
 #include "catalog/shared.h"
 #include "catalog/undrop_trace.h"
 #include "catalog/warehouse.h"
+#include "store/cleaned.h"
+#include "store/known_files.h"
 #include "store/policies.h"
 
 static bool change_one(struct call *call, struct target *target, call_attempt *attempt, void *context,
@@ -62,6 +64,10 @@ static bool attempt_register(struct call *call, struct arena *scratch, void *con
         change_check_overwrite(&change, &target->found, call->caller->grantees);
     else
         change_credit_creator(&change, call, target->found.namespace, &pointer.id);
+    if (document->table) {
+        change_note_registered_version(&change, &pointer.id, document->table->state.last_updated_ms);
+        change_inherit_cleaning(&change, &pointer.id, document->uuid);
+    }
     change_inherit_claims(&change, &claims.claimant, document->file.key);
     change_make_claims(&change, &claims);
     change_refuse_doomed_file(&change, document->file.key);

@@ -4,6 +4,10 @@
 #include "store/pool.h"
 #include "store/values.h"
 
+enum {
+    TABLES_AT_A_TIME = 10000
+};
+
 #define UNREAD "changed_at > read_through AND read_through < $3 AND relation_id <> $4"
 
 /* Locks the table's row, so that no other job takes it while the statement runs. */
@@ -11,7 +15,7 @@
     "held AS (SELECT relation_id FROM table_readings WHERE relation_id = $1 AND reader_lease = $2 FOR SHARE)"
 #define EXPECT_HELD " SELECT expect_one(count(*)) FROM held"
 
-STATEMENT(note_changed_tables, "SELECT note_changed_tables()");
+STATEMENT(note_changed_tables, "SELECT note_changed_tables($1)");
 
 // clang-format off
 STATEMENT(take_unread_table,
@@ -23,7 +27,7 @@ STATEMENT(take_unread_table,
           " SELECT r.id, r.version, r.metadata_location, r.needs_its_files, position, r.warehouse_id,"
           " (SELECT name FROM warehouses WHERE id = r.warehouse_id),"
           " replace(coalesce(r.namespace, r.dropped_from), chr(31), '.') || '.' || r.name,"
-          " EXISTS (SELECT FROM table_readings WHERE " UNREAD ")"
+          " EXISTS (SELECT FROM table_readings WHERE " UNREAD "), r.kept_until <= now()"
           " FROM reading_cursor LEFT JOIN LATERAL (SELECT *, needs_its_files(relations) FROM relations"
           " WHERE id = (SELECT relation_id FROM taken) LIMIT 1) r ON true");
 
@@ -66,10 +70,15 @@ bool store_note_changed_tables(struct store *store, int64_t *position, struct er
     for (struct feed_head head = {.lags = true}; head.lags;)
         if (!store_number_history(store, NUMBER_ALL, &head, err))
             return false;
-    SCOPED(PQclear) PGresult *rows = store_fetch(store, &(struct query){&note_changed_tables}, err);
-    if (rows)
+    for (bool has_more = true; has_more;) {
+        SCOPED(PQclear)
+        PGresult *rows = store_fetch(store, &QUERY(note_changed_tables, NUMBER(TABLES_AT_A_TIME)), err);
+        if (!rows)
+            return false;
+        has_more = !cell_text(rows, 0, 0);
         *position = cell_int(rows, 0, 0);
-    return rows != NULL;
+    }
+    return true;
 }
 
 bool store_take_unread_table(struct store *store, struct arena *arena, const struct lease *lease,
@@ -88,6 +97,7 @@ bool store_take_unread_table(struct store *store, struct arena *arena, const str
         .warehouse = cell_text(rows, 0, 6),
         .name = cell_text(rows, 0, 7),
         .must_wait = cell_bool(rows, 0, 8),
+        .is_past_grace = cell_bool(rows, 0, 9),
     };
     return true;
 }

@@ -15,7 +15,8 @@ struct unread_table {
     struct pointer pointer; /* its id is unset if there is none to take */
     bool must_wait;         /* in that case: other jobs are still reading some */
     bool needs_its_files;   /* it is living, or can come back */
-    int64_t position;       /* that the pointer is at least as new as */
+    bool is_past_grace;
+    int64_t position; /* that the pointer is at least as new as */
     struct uuid warehouse_id;
     const char *warehouse;
     const char *name; /* for messages */

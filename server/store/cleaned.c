@@ -9,31 +9,40 @@
 // clang-format off
 STATEMENT(record_cleaned,
           "WITH recorded AS (INSERT INTO cleaned_files"
-          " SELECT DISTINCT $1::uuid, unnest($3::bigint[]), $2::uuid, " REMEMBERED_UNTIL
-          " ON CONFLICT (relation_id, digest) DO UPDATE SET job_id = $2, expires_at = excluded.expires_at)"
+          " SELECT DISTINCT unnest($3::bigint[]), $4::text, $2::uuid, " REMEMBERED_UNTIL
+          " ON CONFLICT (digest) DO UPDATE SET table_uuid = $4, job_id = $2, expires_at = excluded.expires_at)"
           " UPDATE relations SET version = version + 1, cleaned_until = " REMEMBERED_UNTIL " WHERE id = $1");
+
+STATEMENT(inherit_cleaning,
+          "UPDATE relations SET cleaned_until = greatest(cleaned_until,"
+          " (SELECT max(expires_at) FROM cleaned_files WHERE table_uuid = $2)) WHERE id = $1");
 
 STATEMENT(find_cleaned,
           "SELECT asked.place - 1, EXISTS (SELECT FROM jobs WHERE id = file.job_id AND state = 'running' OFFSET 0)"
-          " FROM unnest($2::bigint[]) WITH ORDINALITY AS asked (digest, place),"
-          " LATERAL (SELECT * FROM cleaned_files WHERE relation_id = $1 AND digest = asked.digest LIMIT 1) AS file");
+          " FROM unnest($1::bigint[]) WITH ORDINALITY AS asked (digest, place),"
+          " LATERAL (SELECT * FROM cleaned_files WHERE digest = asked.digest LIMIT 1) AS file");
 // clang-format on
 
 bool store_record_cleaned(struct store *store, struct arena *arena, const struct lease *lease,
-                          const struct digests *files, struct error *err)
+                          const char *table_uuid, const struct digests *files, struct error *err)
 {
     const char *array = number_array(arena, files->items, files->count, err);
     return array &&
-           store_execute(store, &QUERY(record_cleaned, lease->relation_id.text, lease->job_id.text, array),
-                         NULL, err);
+           store_execute(
+               store, &QUERY(record_cleaned, lease->relation_id.text, lease->job_id.text, array, table_uuid),
+               NULL, err);
 }
 
-bool store_find_cleaned(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                        const struct digests *files, struct cleaned_files *cleaned, struct error *err)
+void change_inherit_cleaning(struct change *change, const struct uuid *relation_id, const char *table_uuid)
+{
+    change_add(change, &QUERY(inherit_cleaning, relation_id->text, table_uuid));
+}
+
+bool store_find_cleaned(struct store *store, struct arena *arena, const struct digests *files,
+                        struct cleaned_files *cleaned, struct error *err)
 {
     const char *array = number_array(arena, files->items, files->count, err);
-    const PGresult *rows =
-        array ? store_query(store, arena, &QUERY(find_cleaned, relation_id->text, array), err) : NULL;
+    const PGresult *rows = array ? store_query(store, arena, &QUERY(find_cleaned, array), err) : NULL;
     if (!rows)
         return false;
     cleaned->count = (size_t)PQntuples(rows);

@@ -9,7 +9,10 @@
  * loses its swap, and on its next try finds `was_cleaned` in the pointer.
  */
 bool store_record_cleaned(struct store *store, struct arena *arena, const struct lease *lease,
-                          const struct digests *files, struct error *err) MUST_CHECK;
+                          const char *table_uuid, const struct digests *files, struct error *err) MUST_CHECK;
+
+/* For a register: the table may have been cleaned while it had another row. */
+void change_inherit_cleaning(struct change *change, const struct uuid *relation_id, const char *table_uuid);
 
 struct cleaned_file {
     size_t index;    /* among those that were asked for */
@@ -22,6 +25,5 @@ struct cleaned_files {
 };
 
 /* Those of `files` that are on record, in the arena. */
-bool store_find_cleaned(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                        const struct digests *files, struct cleaned_files *cleaned, struct error *err)
-    MUST_CHECK;
+bool store_find_cleaned(struct store *store, struct arena *arena, const struct digests *files,
+                        struct cleaned_files *cleaned, struct error *err) MUST_CHECK;

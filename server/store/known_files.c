@@ -11,12 +11,15 @@ STATEMENT(list_epochs, "SELECT id, identity = (SELECT epoch_identity()), " MICRO
                        " FROM epochs");
 
 STATEMENT(read_known_files,
-          "SELECT " MICROSECONDS("created_at") " / 1000, " MICROSECONDS("dropped_at") ", digest FROM relations"
+          "SELECT " MICROSECONDS("created_at") " / 1000, " MICROSECONDS("dropped_at") ", digest,"
+          " registered_version_ms FROM relations"
           " LEFT JOIN LATERAL unnest((SELECT digests FROM known_metadata_files WHERE relation_id = $1)) AS digest"
           " ON true WHERE id = $1");
 
 STATEMENT(write_known_files, "INSERT INTO known_metadata_files VALUES ($1, $2)"
                              " ON CONFLICT (relation_id) DO UPDATE SET digests = $2");
+
+STATEMENT(note_registered_version, "UPDATE relations SET registered_version_ms = $2 WHERE id = $1");
 // clang-format on
 
 bool store_renew_epoch(struct store *store, uint32_t *id, struct error *err)
@@ -25,6 +28,12 @@ bool store_renew_epoch(struct store *store, uint32_t *id, struct error *err)
     if (rows)
         *id = (uint32_t)cell_int(rows, 0, 0);
     return rows != NULL;
+}
+
+void change_note_registered_version(struct change *change, const struct uuid *relation_id,
+                                    int64_t last_updated_ms)
+{
+    change_add(change, &QUERY(note_registered_version, relation_id->text, NUMBER(last_updated_ms)));
 }
 
 static bool read_epochs(struct store *store, struct arena *arena, struct known_files *known,
@@ -49,7 +58,9 @@ bool store_read_known_files(struct store *store, struct arena *arena, const stru
         return false;
     if (!PQntuples(rows))
         return fail(err, ERR_CONFLICT, "It is no longer kept");
-    *known = (struct known_files){.created_ms = cell_int(rows, 0, 0), .dropped_us = cell_int(rows, 0, 1)};
+    *known = (struct known_files){.registered_ms = cell_int(rows, 0, 3),
+                                  .created_ms = cell_int(rows, 0, 0),
+                                  .dropped_us = cell_int(rows, 0, 1)};
     for (int row = 0; row < PQntuples(rows); row++)
         if (cell_text(rows, row, 2) && !array_append(arena, &known->digests, cell_int(rows, row, 2), err))
             return false;

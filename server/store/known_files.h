@@ -1,9 +1,8 @@
 /* What the catalog knows of the metadata files in a table's folders, beyond its pointer. */
 #pragma once
 
-#include "base/uuid.h"
+#include "store/change.h"
 #include "store/digests.h"
-#include "store/store.h"
 
 /* Records that the database is running now, and gives the id of its epoch. That is never 0. */
 bool store_renew_epoch(struct store *store, uint32_t *id, struct error *err) MUST_CHECK;
@@ -17,9 +16,13 @@ struct known_files {
     struct epoch *epochs;
     size_t epoch_count;
     struct digests digests; /* of the names that an earlier job accounted for */
-    int64_t created_ms;     /* when the table was created or registered */
+    int64_t registered_ms;  /* the time in the file that was last registered; 0 if none is on record */
+    int64_t created_ms;     /* of its row */
     int64_t dropped_us;     /* 0 while it lives */
 };
+
+void change_note_registered_version(struct change *change, const struct uuid *relation_id,
+                                    int64_t last_updated_ms);
 
 /* The result belongs to the arena. */
 bool store_read_known_files(struct store *store, struct arena *arena, const struct uuid *relation_id,

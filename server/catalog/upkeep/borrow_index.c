@@ -47,9 +47,16 @@ static bool read_table(struct run *run, struct arena *arena, const struct unread
                        struct error *err)
 {
     bool is_whole = true;
-    if (table->needs_its_files && !scan_table(run, arena, table, &is_whole, err))
-        return fail_within(err, "Cannot tell whether the table %s in the warehouse %s needs these files",
-                           table->name, table->warehouse);
+    if (table->needs_its_files && !scan_table(run, arena, table, &is_whole, err)) {
+        /* Ending a table's grace is the way to stop waiting for a store that will never answer. */
+        if (!table->is_past_grace || !run_renew(run, err))
+            return fail_within(
+                err,
+                "The table %s in the warehouse %s may need these files, and must be read first, or "
+                "else be dropped and purged",
+                table->name, table->warehouse);
+        is_whole = false;
+    }
     return store_finish_reading(run->call.store, &run->lease, table, is_whole, err);
 }
 

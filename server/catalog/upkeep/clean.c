@@ -1,7 +1,6 @@
 /* Deleting the old files that writers have left in a table's folders, and that nothing names. */
 #include "catalog/upkeep/sweeper.h"
 
-#include "catalog/claims.h"
 #include "catalog/shared.h"
 #include "catalog/upkeep/folders.h"
 #include "catalog/upkeep/orphan_kinds.h"
@@ -41,35 +40,16 @@ static bool consider(void *context, const struct location *folder, const struct 
            path_list_add(run, &run->progress.unrecognised, path, err);
 }
 
-static bool lies_in_another(const struct listing *claims, size_t position)
-{
-    for (size_t i = 0; i < claims->count; i++)
-        if (i != position && text_starts_with(claims->names[position], claims->names[i]))
-            return true;
-    return false;
-}
-
 bool run_clean(struct run *run, struct error *err)
 {
     SCOPED(kept_end) struct kept kept = kept_start(run, TRUST_NO_PATH);
     SCOPED(sweeper_end) struct sweeper sweeper = sweeper_start(run, &kept, TOLERATE_NOTHING);
     struct cleaning cleaning = {&sweeper, clock_now_ms() - run->call.catalog->options.orphan_age_ms};
-    if (!kept_refresh(&kept, err) || !witness_check(run, err))
-        return false;
-
-    SCOPED(document_release) struct document *table = document_retain(run->document);
-    const struct listing *claims = claims_of_document(&run->call, table, err);
-    if (!claims || !writers_folders_find(&run->call, run->call.arena, table, &cleaning.folders, err))
+    if (!kept_refresh(&kept, err))
         return false;
     run->progress.phase = "listing";
-    for (size_t i = 0; i < claims->count; i++) {
-        if (lies_in_another(claims, i))
-            continue;
-        struct location folder;
-        bool is_allowed = claims_locate(&run->call, claims, run->call.arena, claims->names[i], &folder, err);
-        if (is_allowed ? !folder_visit(run, &folder, consider, &cleaning, err) : err->kind != ERR_FORBIDDEN)
-            return false;
-        run->progress.skipped += !is_allowed;
-    }
-    return sweeper_flush(&sweeper, err);
+    return witness_check_everywhere(run, err) &&
+           writers_folders_find(&run->call, run->call.arena, run->document, &cleaning.folders, err) &&
+           claims_visit(run, consider, &cleaning, &run->progress.skipped, err) &&
+           sweeper_flush(&sweeper, err);
 }

@@ -14,8 +14,8 @@ const char *last_name_of(const char *path)
     return slash ? slash + 1 : path;
 }
 
-bool folder_visit(struct run *run, const struct location *folder, folder_visitor *visit, void *context,
-                  struct error *err)
+static bool folder_visit(struct run *run, const struct location *folder, folder_visitor *visit, void *context,
+                         struct error *err)
 {
     SCOPED(arena_free) struct arena *previous = NULL; /* holds the token */
     const char *token = NULL;
@@ -33,6 +33,30 @@ bool folder_visit(struct run *run, const struct location *folder, folder_visitor
         previous = TAKE(scratch);
     } while (token);
     return true;
+}
+
+static bool lies_in_another(const struct listing *claims, size_t position)
+{
+    for (size_t i = 0; i < claims->count; i++)
+        if (i != position && text_starts_with(claims->names[position], claims->names[i]))
+            return true;
+    return false;
+}
+
+bool claims_visit(struct run *run, folder_visitor *visit, void *context, int64_t *skipped, struct error *err)
+{
+    SCOPED(document_release) struct document *table = document_retain(run->document);
+    const struct listing *claims = claims_of_document(&run->call, table, err);
+    for (size_t i = 0; claims && i < claims->count; i++) {
+        if (lies_in_another(claims, i))
+            continue;
+        struct location folder;
+        bool is_allowed = claims_locate(&run->call, claims, run->call.arena, claims->names[i], &folder, err);
+        if (is_allowed ? !folder_visit(run, &folder, visit, context, err) : err->kind != ERR_FORBIDDEN)
+            return false;
+        *skipped += !is_allowed;
+    }
+    return claims != NULL;
 }
 
 struct tour {

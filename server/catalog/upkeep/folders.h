@@ -8,9 +8,9 @@
 typedef bool folder_visitor(void *context, const struct location *folder, const struct listed_file *file,
                             struct error *err);
 
-/* Visits the files at any depth below a folder. */
-bool folder_visit(struct run *run, const struct location *folder, folder_visitor *visit, void *context,
-                  struct error *err) MUST_CHECK;
+/* Visits every file in the claims of `run->document`, and counts the claims that are no longer allowed. */
+bool claims_visit(struct run *run, folder_visitor *visit, void *context, int64_t *skipped, struct error *err)
+    MUST_CHECK;
 
 /*
  * Visits the files that lie directly in the metadata folder of `run->document`, or in a folder that holds its

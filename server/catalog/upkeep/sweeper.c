@@ -183,9 +183,9 @@ static bool record_orphans(struct sweeper *sweeper, struct error *err)
             !digests_add(sweeper->batch_arena, &digests, DIGEST_FILE, slice_of(file->key), err))
             return false;
     }
-    return !digests.count ||
-           (store_record_cleaned(run->call.store, sweeper->batch_arena, &run->lease, &digests, err) &&
-            spare_kept(sweeper, err));
+    return !digests.count || (store_record_cleaned(run->call.store, sweeper->batch_arena, &run->lease,
+                                                   run->document->uuid, &digests, err) &&
+                              spare_kept(sweeper, err));
 }
 
 /* Asks storage where the metadata gives no size. That serves only the report, so a failure is left to the

@@ -22,8 +22,7 @@ enum {
 };
 
 struct listed_metadata {
-    const char *name;
-    const char *folder;
+    const char *path;
     int64_t digest;
     bool is_accounted;
     bool needs_record; /* its name alone does not account for it */
@@ -41,8 +40,8 @@ struct inquiry {
     size_t suspect_count; /* of those that are not accounted for */
     const char *undrop_trace;
 
-    int64_t
-        adopted_ms; /* the time of the version that was created or registered here; 0 if it is not found */
+    /* Of the last ancestor from before the table's row was made; 0 if none is found. */
+    int64_t first_version_ms;
 
     /* The newest of the unknown changes. */
     const char *newest;
@@ -50,37 +49,27 @@ struct inquiry {
     bool is_of_another_table;
 };
 
-static const char *path_of(const struct inquiry *inquiry, const char *folder, const char *name,
-                           struct error *err)
-{
-    return arena_printf(inquiry->arena, err, "%s/%s", folder, name);
-}
-
 static bool note_file(void *context, const struct location *folder, const struct listed_file *listed,
                       struct error *err)
 {
     struct inquiry *inquiry = context;
     const struct run *run = inquiry->run;
-    bool is_own =
-        epoch_accounts_for(run->call.catalog, &inquiry->known, &run->lease.relation_id, listed->name);
-    if (!is_own && undrop_trace_is_of(listed->name, inquiry->known.dropped_us)) {
-        inquiry->undrop_trace = path_of(inquiry, folder->text, listed->name, err);
-        return inquiry->undrop_trace != NULL;
-    }
-    if (!is_metadata_file_name(listed->name) || !run->document->table)
+    const char *name = last_name_of(listed->name);
+    bool is_trace = undrop_trace_is_of(name, inquiry->known.dropped_us);
+    if (!is_trace && !(is_metadata_file_name(name) && run->document->table))
         return true;
-
-    const char *last_folder =
-        inquiry->files.count ? inquiry->files.items[inquiry->files.count - 1].folder : "";
-    struct listed_metadata file = {
-        .name = arena_strdup(inquiry->arena, listed->name, err),
-        .folder = text_equals(last_folder, folder->text) ? last_folder
-                                                         : arena_strdup(inquiry->arena, folder->text, err),
-        .needs_record = !is_own,
-    };
-    if (!file.name || !file.folder || !digest_of(DIGEST_LAST_NAME, slice_of(file.name), &file.digest, err))
+    bool is_own = epoch_accounts_for(run->call.catalog, &inquiry->known, &run->lease.relation_id, name);
+    struct listed_metadata file = {arena_printf(inquiry->arena, err, "%s/%s", folder->text, listed->name),
+                                   .needs_record = !is_own};
+    if (!file.path || !digest_of(DIGEST_LAST_NAME, slice_of(name), &file.digest, err))
         return false;
-    size_t *position = map_place(inquiry->arena, &inquiry->positions, key_of_name(file.name), err);
+    if (is_trace) {
+        inquiry->undrop_trace = is_own ? inquiry->undrop_trace : file.path;
+        return true;
+    }
+
+    size_t *position =
+        map_place(inquiry->arena, &inquiry->positions, key_of_name(last_name_of(file.path)), err);
     if (!position || *position != NOWHERE)
         return position != NULL;
     *position = inquiry->files.count;
@@ -99,7 +88,7 @@ static void account_for(struct inquiry *inquiry, struct listed_metadata *file)
 static struct listed_metadata *note_version(struct inquiry *inquiry, const char *path, int64_t timestamp_ms)
 {
     if (timestamp_ms <= inquiry->known.created_ms)
-        inquiry->adopted_ms = MAX(inquiry->adopted_ms, timestamp_ms);
+        inquiry->first_version_ms = MAX(inquiry->first_version_ms, timestamp_ms);
     size_t position = map_get(&inquiry->positions, key_of_name(last_name_of(path)));
     if (position == NOWHERE)
         return NULL;
@@ -113,9 +102,8 @@ static bool locate(const struct inquiry *inquiry, const struct listed_metadata *
 {
     struct run *run = inquiry->run;
     const struct listing *claims = claims_of_document(&run->call, run->document, err);
-    const char *path = claims ? path_of(inquiry, file->folder, file->name, err) : NULL;
-    return path && run_carry_on(run, err) &&
-           claims_locate(&run->call, claims, inquiry->arena, path, location, err);
+    return claims && run_carry_on(run, err) &&
+           claims_locate(&run->call, claims, inquiry->arena, file->path, location, err);
 }
 
 /* Accounts for a version's log. Sets `*earlier` to the oldest version in it that can be read, or leaves it.
@@ -159,13 +147,21 @@ static bool trace_ancestors(struct inquiry *inquiry, struct error *err)
     return true;
 }
 
+/* The time of the version that was created or last registered here. */
+static int64_t adoption_ms(const struct inquiry *inquiry)
+{
+    if (inquiry->known.registered_ms)
+        return inquiry->known.registered_ms;
+    return inquiry->first_version_ms ? inquiry->first_version_ms : inquiry->known.created_ms;
+}
+
 /* The log is asked too, since the clock of whoever wrote the file may be behind. */
 static bool follows_adoption(const struct inquiry *inquiry, const json_t *metadata, int64_t updated_ms)
 {
     const json_t *log = json_object_get(metadata, "metadata-log");
     const json_t *parent = json_array_get(log, json_array_size(log) - 1);
-    return updated_ms > inquiry->adopted_ms ||
-           json_integer_value(json_object_get(parent, "timestamp-ms")) >= inquiry->adopted_ms;
+    return updated_ms > adoption_ms(inquiry) ||
+           json_integer_value(json_object_get(parent, "timestamp-ms")) >= adoption_ms(inquiry);
 }
 
 static bool report(struct inquiry *inquiry, const char *path, int64_t updated_ms, bool is_of_another_table,
@@ -248,12 +244,20 @@ static bool give_verdict(const struct inquiry *inquiry, struct error *err)
             "The metadata folder holds a file of another table, which the catalog does not know: %s%s. "
             "If that table is no longer in use, move its metadata files away and run this again",
             inquiry->newest, others);
+    if (inquiry->newest && inquiry->newest_ms < inquiry->run->document->table->state.last_updated_ms)
+        return fail(
+            err, ERR_UNPROCESSABLE,
+            "Storage shows a change that the catalog does not know: %s%s. The table has changed here since, "
+            "so the two have diverged. Once no other catalog needs those files, give them up with `growler "
+            "table register --overwrite` and the table's current file, or move them away",
+            inquiry->newest, others);
     if (inquiry->newest)
         return fail(
             err, ERR_UNPROCESSABLE,
             "Storage shows a change that the catalog does not know: %s%s. Another catalog writes to the "
-            "table, or the database was restored. To keep the change, stop other writers and run `growler "
-            "table register --overwrite` with that file. To give it up, move the unknown files away",
+            "table, or the database was restored. To keep that change in place of any made here meanwhile, "
+            "stop other writers and run `growler table register --overwrite` with that file. To give it up, "
+            "move the unknown files away",
             inquiry->newest, others);
     if (inquiry->undrop_trace)
         return fail(
@@ -264,10 +268,8 @@ static bool give_verdict(const struct inquiry *inquiry, struct error *err)
     return true;
 }
 
-bool witness_check(struct run *run, struct error *err)
+static bool check(struct run *run, bool looks_everywhere, struct error *err)
 {
-    if (!deadline_passed(run->next_witness_check))
-        return true;
     SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->call.arena, err);
     struct inquiry inquiry = {run, arena, .newest_ms = INT64_MIN};
     if (!arena ||
@@ -277,9 +279,22 @@ bool witness_check(struct run *run, struct error *err)
     for (size_t i = 0; i < inquiry.known.digests.count; i++)
         if (!map_mark(arena, &inquiry.recorded, key_of_id(inquiry.known.digests.items[i]), &repeated, err))
             return false;
-    if (!metadata_folders_visit(run, note_file, &inquiry, err) ||
-        (inquiry.suspect_count && !account_for_files(&inquiry, err)) || !give_verdict(&inquiry, err))
+    int64_t ignored = 0;
+    bool is_listed = looks_everywhere ? claims_visit(run, note_file, &inquiry, &ignored, err)
+                                      : metadata_folders_visit(run, note_file, &inquiry, err);
+    if (!is_listed || (inquiry.suspect_count && !account_for_files(&inquiry, err)) ||
+        !give_verdict(&inquiry, err))
         return false;
     run->next_witness_check = deadline_in_ms(RECHECK_INTERVAL_MS);
     return true;
+}
+
+bool witness_check(struct run *run, struct error *err)
+{
+    return !deadline_passed(run->next_witness_check) || check(run, false, err);
+}
+
+bool witness_check_everywhere(struct run *run, struct error *err)
+{
+    return check(run, true, err);
 }

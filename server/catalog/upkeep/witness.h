@@ -11,3 +11,6 @@
  * The progress then lists the files. It does nothing if it has passed within the last minute.
  */
 bool witness_check(struct run *run, struct error *err) MUST_CHECK;
+
+/* The same over all of the table's claims, which also finds a change that moved the metadata folder. */
+bool witness_check_everywhere(struct run *run, struct error *err) MUST_CHECK;

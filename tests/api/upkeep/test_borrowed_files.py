@@ -16,6 +16,7 @@ from harness.upkeep import (
     backdate,
     dropped_as,
     order,
+    purge,
     purge_now,
     run_job,
     show_job,
@@ -227,3 +228,13 @@ def test_nothing_goes_while_another_table_cannot_be_asked(store, pair):
     store.respond = store.serve
     assert keepers(await_job(client, job)["progress"]) == {"borrower": 1}
     assert (key_of(lent) in store.objects, key_of(own) in store.objects) == (True, False)
+
+
+def test_purging_a_table_that_cannot_be_asked_is_a_way_on(store, pair):
+    lender, lost = pair
+    lost.append()
+    lender.new_file()
+    store.respond = lambda request: Response(403) if "/borrower-" in request.path else store.serve(request)
+    lost.table.drop().ok(204)
+    purge(lost.table.client, dropped_as(lost.table)[0]).ok(202)
+    assert run("clean", lender)["files"] == 1

@@ -42,6 +42,12 @@ def test_so_is_adding_such_a_file_later(table, lake, scheme):
     renamed.commit(late).error(409, says="--orphan-age")
 
 
+def test_registering_the_table_again_does_not_forget_it(table, lake):
+    clean_away(table, lost := lake.new_file())
+    table.register(table.unregister().ok()["metadata-location"]).ok()
+    table.commit(lake.prepare([lost])).error(409, says=lost)
+
+
 def test_a_file_that_was_written_again_can_be_added(table, lake):
     clean_away(table, lake.new_file("data/a.parquet"))
     assert rows_of(lake.commit([file := lake.new_file("data/a.parquet")])) == [file]

@@ -118,6 +118,35 @@ def test_registering_the_named_file_is_a_way_on(source, imported):
     assert source.on_disk() == needed_by(imported) == needed_by(source.table)
 
 
+def test_registering_the_current_file_gives_up_older_changes(source, imported):
+    source.append()
+    Lake(imported).append()
+    error = run_job(imported, "clean", "failed")["error"]
+    assert "diverged" in error
+    assert "with that file" not in error
+    imported.register(imported.metadata_location(), overwrite=True).ok()
+    backdate(source.on_disk())
+    run_job(imported, "clean")
+    assert source.on_disk() == needed_by(imported)
+
+
+def test_a_gap_in_the_logs_does_not_make_strangers_of_older_files(source, imported):
+    imported.set_properties({"write.metadata.delete-after-commit.enabled": "true"}).ok()
+    for _ in range(3):
+        Lake(imported).append()
+    backdate(source.on_disk())
+    run_job(imported, "clean")
+    assert source.on_disk() == needed_by(imported)
+
+
+def test_a_cleaning_sees_commits_that_moved_the_metadata_folder(source, imported):
+    source.table.set_properties({"write.metadata.path": f"{source.location}/moved"}).ok()
+    source.append()
+    backdate(before := source.on_disk())
+    assert source.table.metadata_location() in run_job(imported, "clean", "failed")["error"]
+    assert source.on_disk() == before
+
+
 def test_moving_the_files_away_is_another(source, imported):
     source.append()
     for file in run_job(imported, "clean", "failed")["progress"]["unknown"]["paths"]:
@@ -130,8 +159,12 @@ def test_moving_the_files_away_is_another(source, imported):
 def test_an_earlier_table_in_the_folder_is_not_cleaned_away(table, lake):
     lake.append()
     table.unregister().ok()
-    table.create(location=lake.location).ok()
-    backdate(theirs := lake.on_disk() - needed_by(table))
+    theirs = lake.on_disk()
+    deleting = SHORT_LOG | {"write.metadata.delete-after-commit.enabled": "true"}
+    table.create(location=lake.location, properties=deleting).ok()
+    for number in range(3):
+        table.set_properties({"number": str(number)}).ok()
+    backdate(theirs)
     assert "another table" in run_job(table, "clean", "failed")["error"]
     purge_now(table)
     assert lake.on_disk() == theirs
