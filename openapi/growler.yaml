@@ -2280,6 +2280,9 @@ components:
             unrecognised:
               description: Old files that a cleaning left, since Iceberg's writers leave no such files there.
               $ref: "#/components/schemas/PathList"
+            doubtful:
+              description: Manifests that were kept with their files, since a manifest list may have lost them.
+              $ref: "#/components/schemas/PathList"
             unknown:
               description: The metadata files that stopped the job, as changes that the catalog does not know.
               $ref: "#/components/schemas/PathList"

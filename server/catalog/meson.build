@@ -70,6 +70,7 @@ catalog = declare_dependency(
     'upkeep/folders.c',
     'upkeep/kept.c',
     'upkeep/loans.c',
+    'upkeep/lost_manifests.c',
     'upkeep/orphan_kinds.c',
     'upkeep/purge.c',
     'upkeep/remainder.c',

@@ -109,6 +109,7 @@ static void describe_upkeep(struct buf *out, const struct progress *progress, co
     if (progress->borrowers.count)
         describe_borrowers(out, progress);
     describe_path_list(out, "unrecognised", &progress->unrecognised);
+    describe_path_list(out, "doubtful", &progress->doubtful);
     describe_path_list(out, "unknown", &progress->unknown);
 }
 

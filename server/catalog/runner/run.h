@@ -37,7 +37,8 @@ struct progress {
 
     ARRAY(struct borrower) borrowers;
     struct path_list unrecognised; /* kept by cleaning, as no Iceberg writer leaves such files there */
-    struct path_list unknown;      /* metadata files that stopped the job; see upkeep/witness.h */
+    struct path_list doubtful; /* manifests that were kept, with their files; see upkeep/lost_manifests.h */
+    struct path_list unknown;  /* metadata files that stopped the job; see upkeep/witness.h */
 
     int64_t total_files, total_bytes; /* these are a load's */
     int64_t rows, snapshot_id;

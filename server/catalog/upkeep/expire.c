@@ -127,7 +127,8 @@ bool run_expire(struct run *run, struct error *err)
         bool ok = survey(&expiration, &kept, err);
         if (ok && (run->lease.is_dry_run || (!progress->snapshots && !progress->refs)))
             return true;
-        *progress = (struct progress){"committing", progress->manifests_read, .unknown = progress->unknown};
+        *progress = (struct progress){"committing", progress->manifests_read, .doubtful = progress->doubtful,
+                                      .unknown = progress->unknown};
         if (!ok || !commit(&expiration, err))
             return false;
     }
@@ -135,7 +136,7 @@ bool run_expire(struct run *run, struct error *err)
     /* An earlier attempt, or an engine's own expiry, may have deleted some of them already. */
     struct roots roots;
     *progress = (struct progress){"deleting", progress->manifests_read, remainder->snapshot_count,
-                                  remainder->ref_count};
+                                  remainder->ref_count, .doubtful = progress->doubtful};
     return !remainder->json ||
            (remainder_read(run->call.arena, remainder->json, &roots, err) && kept_refresh(&kept, err) &&
             sweep(&kept, &roots, TOLERATE_MISSING, false, err));

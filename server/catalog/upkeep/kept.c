@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "catalog/claims.h"
+#include "catalog/upkeep/lost_manifests.h"
 
 static uint64_t hash_of_last_name(const char *path)
 {
@@ -75,7 +76,12 @@ bool kept_add_table(struct kept *kept, const struct table_metadata *table, struc
     for (size_t i = 0; i < table->metadata_log.count; i++)
         if (!keep_path(kept, table->metadata_log.items[i].file, err))
             return false;
-    return walk_from(&kept->walk, &roots, err);
+    struct gap before = kept->walk.gap;
+    if (!walk_from(&kept->walk, &roots, err))
+        return false;
+    const struct gap *gap = &kept->walk.gap;
+    return (gap->data_files == before.data_files && gap->delete_files == before.delete_files) ||
+           lost_manifests_visit(&kept->walk, err);
 }
 
 bool kept_refresh(struct kept *kept, struct error *err)
@@ -98,10 +104,4 @@ bool kept_has_name(const struct kept *kept, const char *path)
 bool kept_has(const struct kept *kept, const struct location *file)
 {
     return hash_set_has(&kept->files, hash_of_key(file)) || kept_has_name(kept, file->path);
-}
-
-bool kept_has_read(const struct kept *kept, const char *path)
-{
-    return map_has(&kept->walk.met, (struct key){FILE_MANIFEST, slice_of(path)}) ||
-           map_has(&kept->walk.met, (struct key){FILE_MANIFEST_LIST, slice_of(path)});
 }

@@ -36,6 +36,3 @@ bool kept_has(const struct kept *kept, const struct location *file);
 
 /* Whether a file with the last name of that path is kept. Only TRUST_NO_PATH keeps every name. */
 bool kept_has_name(const struct kept *kept, const char *path);
-
-/* Whether a manifest or list has been read under exactly this path. */
-bool kept_has_read(const struct kept *kept, const char *path);

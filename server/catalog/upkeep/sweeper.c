@@ -23,7 +23,7 @@ static bool offer_visited(struct walk *walk, const struct named_file *file, stru
 static bool is_still_needed(struct walk *walk, const char *path)
 {
     const struct kept *kept = CONTAINER_OF(walk, struct sweeper, walk)->kept;
-    return kept && kept_has_read(kept, path);
+    return kept && walk_has_met(&kept->walk, path);
 }
 
 struct sweeper sweeper_start(struct run *run, struct kept *kept, enum tolerance tolerance)

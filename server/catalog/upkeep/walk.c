@@ -1,7 +1,8 @@
 #include "catalog/upkeep/walk.h"
 
 #include "base/json_read.h"
-#include "catalog/manifest_wave.h"
+#include "catalog/manifest_audit.h"
+#include "iceberg/totals.h"
 
 struct round {
     struct walk *walk;
@@ -33,6 +34,12 @@ bool roots_add_snapshot(struct arena *arena, struct roots *roots, const struct t
     struct snapshot_outline snapshot;
     return table_read_snapshot(arena, table, position, &snapshot, err) &&
            array_append(arena, &roots->snapshots, snapshot, err);
+}
+
+bool walk_has_met(const struct walk *walk, const char *path)
+{
+    return map_has(&walk->met, (struct key){FILE_MANIFEST, slice_of(path)}) ||
+           map_has(&walk->met, (struct key){FILE_MANIFEST_LIST, slice_of(path)});
 }
 
 /* Replaces `*path` with a lasting copy if it is to be read, and with NULL if not. */
@@ -68,8 +75,33 @@ static bool read_wave(const struct walk *walk, struct wave *wave, struct arena *
     return true;
 }
 
+/* Fails for a list that is shown to be cut short, and otherwise notes how much it could have lost. */
+static bool note_gap(struct round *round, const struct reading *reading, struct error *err)
+{
+    struct walk *walk = round->walk;
+    struct document *table = walk->run->document;
+    if (table_find(table->table, SECTION_SNAPSHOTS, reading->snapshot->id) == NOWHERE)
+        return true; /* another commit has removed it meanwhile */
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(round->arena, err);
+    struct totals totals;
+    if (!scratch || !audit_list(&walk->run->call, table, reading, FROM_STORAGE, err) ||
+        !totals_read(scratch, table->table, reading->snapshot->id, &totals, err))
+        return false;
+    struct gap gap = {totals.of[MEASURE_DATA_FILES], totals.of[MEASURE_DELETE_FILES]};
+    for (size_t i = 0; i < reading->list->files.count; i++) {
+        const struct manifest_file *file = &reading->list->files.items[i];
+        *(file->holds_deletes ? &gap.delete_files : &gap.data_files) -= manifest_file_live_count(file);
+    }
+    walk->gap.data_files = MAX(walk->gap.data_files, gap.data_files);
+    walk->gap.delete_files = MAX(walk->gap.delete_files, gap.delete_files);
+    return true;
+}
+
 static bool take_list(struct round *round, const struct reading *reading, struct error *err)
 {
+    if (reading->list->may_be_cut_short && round->walk->tolerance < TOLERATE_MISSING &&
+        !note_gap(round, reading, err))
+        return false;
     for (size_t i = 0; i < reading->list->files.count; i++) {
         struct manifest_file file = reading->list->files.items[i];
         file.summaries = NULL;

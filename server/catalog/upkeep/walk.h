@@ -34,6 +34,11 @@ enum tolerance {
     TOLERATE_DAMAGED, /* so is any other that cannot be read */
 };
 
+/* How many more files a snapshot's summary counts than its list does. */
+struct gap {
+    int64_t data_files, delete_files;
+};
+
 struct walk {
     struct run *run;
     enum tolerance tolerance;
@@ -44,10 +49,14 @@ struct walk {
     bool (*visit)(struct walk *walk, const struct named_file *file, struct error *err);
 
     struct map met; /* the manifests and lists of this and earlier rounds, in the run's arena */
+    struct gap gap; /* the widest so far, in walks that do not tolerate a missing file */
 };
 
 /* A manifest or list that could not be read is not visited. */
 bool walk_from(struct walk *walk, const struct roots *roots, struct error *err) MUST_CHECK;
+
+/* Whether a manifest or list has been met under exactly this path. */
+bool walk_has_met(const struct walk *walk, const char *path);
 
 /* Appends the statistics files of the snapshots in `snapshot_ids`, or of all if that is NULL. */
 bool roots_add_statistics(struct arena *arena, struct roots *roots, const struct table_metadata *table,

@@ -136,6 +136,8 @@ static bool print_deleted(struct arena *arena, const json_t *job, struct error *
                count_of(job, "skipped"));
     print_path_list(stdout, job, "unrecognised",
                     "Files left alone, as Iceberg's writers leave no such files there");
+    print_path_list(stdout, job, "doubtful",
+                    "Manifests kept with their files, as a snapshot counts more files than it lists");
     if (!print_borrowers(arena, job, err))
         return false;
     if (is_dry_run)
