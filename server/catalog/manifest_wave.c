@@ -163,7 +163,9 @@ static bool read_misses(struct fetch *fetch, struct error *err)
             continue;
         }
         arena_leave_budget(decoded->arena);
-        if (fetch->cache)
+        /* A list that is cut short may be restored, under the same name. */
+        bool is_doubtful = decoded->is_list && snapshot_shortfall(miss->reading->snapshot, decoded->list);
+        if (fetch->cache && !is_doubtful)
             manifest_cache_keep(fetch->cache, decoded);
         ok = ok && answer(fetch, miss->reading, TAKE(decoded), err);
     }

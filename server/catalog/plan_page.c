@@ -1,6 +1,6 @@
 #include "catalog/plan_page.h"
 
-#include "catalog/manifest_wave.h"
+#include "catalog/manifest_audit.h"
 #include "catalog/shared.h"
 
 struct sources {
@@ -35,10 +35,15 @@ static bool read_wave(const struct planner *planner, struct wave *wave, struct a
 
 static bool choose_from_list(struct planner *planner, const struct reading *reading, struct error *err)
 {
+    if (!audit_list(planner->call, planner->table, reading, FROM_CACHE_OR_STORAGE, err))
+        return false;
+    /* A manifest that is listed as empty is passed over only if the summary bears the list out. */
+    int64_t file_count = reading->snapshot->file_count;
+    bool trusts_counts = file_count != UNKNOWN_COUNT && file_count == manifest_list_live_count(reading->list);
     for (size_t i = 0; i < reading->list->files.count; i++) {
         struct scan_source source = {reading->list->files.items[i], reading->snapshot->id};
         bool admits = false;
-        if (scan_request_covers(planner->request, reading->snapshot, &source.file) &&
+        if (scan_request_covers(planner->request, reading->snapshot, &source.file, trusts_counts) &&
             !scan_admits(planner->scan, &source.file, &admits, err))
             return fail_in_manifest(&source.file, err);
 

@@ -36,9 +36,7 @@ static void read_file(struct field_reading *reading, struct datum record, struct
 
     for (size_t status = 0; status < ENTRY_STATUS_COUNT; status++) {
         int64_t count = read_optional_number(reading, record, list_count_ids[status].files, UNKNOWN_COUNT);
-        if (count < UNKNOWN_COUNT || count > INT32_MAX)
-            reading_reject(reading, list_count_ids[status].files);
-        file->entry_counts[status] = count;
+        file->entry_counts[status] = count < 0 || count > INT32_MAX ? UNKNOWN_COUNT : count;
         file->row_counts[status] =
             read_optional_number(reading, record, list_count_ids[status].rows, UNKNOWN_COUNT);
     }

@@ -5,7 +5,7 @@
 
 #define READS_IN_BATCHES "read.parquet.vectorization.enabled"
 
-/* Totals are for people, and a manifest that lies about its counts must not fail a commit. */
+/* A manifest with absurd counts must not fail a commit. */
 static int64_t add_capped(int64_t a, int64_t b)
 {
     int64_t sum;
@@ -14,17 +14,9 @@ static int64_t add_capped(int64_t a, int64_t b)
 
 void own_manifest_measure(struct own_manifest *manifest, const struct manifest_row *rows, size_t count)
 {
-    static const enum measure counted_as[] = {
-        [CONTENT_DATA] = MEASURE_RECORDS, MEASURE_POSITION_DELETES, MEASURE_EQUALITY_DELETES};
-    int64_t *measures = manifest->measures;
     for (size_t i = 0; i < count; i++) {
-        const struct manifest_entry *entry = &rows[i].entry;
         manifest->defeats_batches |= rows[i].defeats_batches;
-        measures[entry->content == CONTENT_DATA ? MEASURE_DATA_FILES : MEASURE_DELETE_FILES]++;
-        measures[counted_as[entry->content]] =
-            add_capped(measures[counted_as[entry->content]], entry->record_count);
-        measures[MEASURE_BYTES] = add_capped(
-            measures[MEASURE_BYTES], entry_is_deletion_vector(entry) ? entry->content_size : entry->size);
+        totals_add_file(&manifest->totals, &rows[i].entry);
     }
 }
 
@@ -117,10 +109,9 @@ static bool gather_list(struct arena *arena, const struct new_snapshot *new, int
     for (size_t i = 0; i < inherited->files.count && !new->replaces; i++) {
         const struct manifest_file *file = &inherited->files.items[i];
         if (!is_fully_described(file, format_version))
-            return fail(
-                err, ERR_BAD_REQUEST,
-                "The table's manifest %s is listed without its counts; rewrite the manifests with an engine first",
-                file->path);
+            return fail(err, ERR_BAD_REQUEST,
+                        "The table's manifest %s is listed without its counts, and cannot be read",
+                        file->path);
         if (manifest_file_live_count(file) && !add_to_list(arena, list, *file, snapshot, err))
             return false;
     }
@@ -136,33 +127,24 @@ static bool add_number(struct arena *arena, summary_entries *summary, const char
     return entry.value && array_append(arena, summary, entry, err);
 }
 
-/* `before` is the parent's summary, or NULL if none of its files stay. A total that it lacks is unknown. */
-static bool summarise(struct arena *arena, const struct new_snapshot *new, const struct properties *before,
-                      struct properties *result, struct error *err)
+/* A number that is unknown is left out. */
+static bool summarise(struct arena *arena, const struct new_snapshot *new, struct properties *result,
+                      struct error *err)
 {
-    static const struct {
-        const char *added, *removed, *total;
-    } keys[MEASURE_COUNT] = {
-        {"added-data-files", "deleted-data-files", "total-data-files"},
-        {"added-records", "deleted-records", "total-records"},
-        {"added-files-size", "removed-files-size", "total-files-size"},
-        {"added-delete-files", "removed-delete-files", "total-delete-files"},
-        {"added-position-deletes", "removed-position-deletes", "total-position-deletes"},
-        {"added-equality-deletes", "removed-equality-deletes", "total-equality-deletes"},
-    };
+    struct totals additions = {0}, removals = {0};
+    for (size_t i = 0; i < new->own.count; i++) {
+        const struct own_manifest *own = &new->own.items[i];
+        totals_add(own->listed.entry_counts[ENTRY_ADDED] ? &additions : &removals, &own->totals);
+    }
+
     summary_entries summary = {0};
     for (size_t measure = 0; measure < MEASURE_COUNT; measure++) {
-        int64_t added = 0, removed = 0, total = 0;
-        for (size_t i = 0; i < new->own.count; i++) {
-            const struct own_manifest *own = &new->own.items[i];
-            int64_t *sum = own->listed.entry_counts[ENTRY_ADDED] ? &added : &removed;
-            *sum = add_capped(*sum, own->measures[measure]);
-        }
-        const char *earlier = before ? properties_get(before, keys[measure].total) : "0";
-        bool has_total = earlier && slice_to_int64(slice_of(earlier), &total) && total >= 0;
-        if ((added && !add_number(arena, &summary, keys[measure].added, added, err)) ||
-            (removed && !add_number(arena, &summary, keys[measure].removed, removed, err)) ||
-            (has_total && !add_number(arena, &summary, keys[measure].total, add_capped(total, added), err)))
+        const struct measure_keys *keys = &measure_keys[measure];
+        int64_t added = additions.of[measure], removed = removals.of[measure];
+        int64_t total = count_sum(new->earlier.of[measure], added);
+        if ((added > 0 && !add_number(arena, &summary, keys->added, added, err)) ||
+            (removed > 0 && !add_number(arena, &summary, keys->removed, removed, err)) ||
+            (total >= 0 && !add_number(arena, &summary, keys->total, total, err)))
             return false;
     }
     if (!array_append(arena, &summary, new->origin, err))
@@ -284,8 +266,7 @@ const json_t *new_snapshot_request(struct arena *arena, const struct new_snapsho
     };
     struct manifest_list list = {0};
     if (!gather_list(arena, new, table->format_version, inherited, &snapshot, &list, err) ||
-        !summarise(arena, new, snapshot.has_parent && !new->replaces ? &parent.summary : NULL,
-                   &snapshot.summary, err) ||
+        !summarise(arena, new, &snapshot.summary, err) ||
         !manifest_list_write(arena, table->format_version, &snapshot, &list, list_bytes, err))
         return NULL;
 

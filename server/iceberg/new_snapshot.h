@@ -2,22 +2,12 @@
 #pragma once
 
 #include "iceberg/manifest_write.h"
-#include "iceberg/table_read.h"
-
-enum measure {
-    MEASURE_DATA_FILES,
-    MEASURE_RECORDS,
-    MEASURE_BYTES,
-    MEASURE_DELETE_FILES,
-    MEASURE_POSITION_DELETES,
-    MEASURE_EQUALITY_DELETES,
-    MEASURE_COUNT
-};
+#include "iceberg/totals.h"
 
 /* A manifest that has been written for the new snapshot, and what its files amount to. */
 struct own_manifest {
     struct manifest_file listed;
-    int64_t measures[MEASURE_COUNT];
+    struct totals totals;
     bool defeats_batches; /* as one of its rows does */
 };
 
@@ -35,6 +25,7 @@ struct new_snapshot {
     bool replaces;                   /* `own` deletes all that the parent has */
     const struct schema *new_schema; /* which becomes the current one; or NULL */
     struct property origin;          /* for the summary */
+    struct totals earlier;           /* of the parent's files that stay */
     ARRAY(struct own_manifest) own;
 };
 

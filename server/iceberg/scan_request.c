@@ -100,10 +100,10 @@ bool scan_request_parse(struct arena *arena, const json_t *json, const struct ta
 }
 
 bool scan_request_covers(const struct scan_request *request, const struct snapshot_outline *snapshot,
-                         const struct manifest_file *file)
+                         const struct manifest_file *file, bool trusts_counts)
 {
     if (!request->is_incremental)
-        return manifest_file_live_count(file) != 0;
-    return !file->holds_deletes && file->entry_counts[ENTRY_ADDED] != 0 &&
+        return !trusts_counts || manifest_file_live_count(file) != 0;
+    return !file->holds_deletes &&
            (file->added_snapshot_id == snapshot->id || file->added_snapshot_id == NO_SNAPSHOT_ID);
 }

@@ -29,4 +29,4 @@ bool scan_request_parse(struct arena *arena, const json_t *json, const struct ta
 
 /* Whether a manifest of one of its snapshots can hold files for it. */
 bool scan_request_covers(const struct scan_request *request, const struct snapshot_outline *snapshot,
-                         const struct manifest_file *file);
+                         const struct manifest_file *file, bool trusts_counts);

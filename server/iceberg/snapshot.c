@@ -120,3 +120,11 @@ void snapshot_write(struct buf *out, const struct snapshot *snapshot)
     members_write_unknown(out, snapshot->unknown);
     json_close_object(out);
 }
+
+int64_t snapshot_count(const struct snapshot *snapshot, const char *key, int64_t fallback)
+{
+    const char *text = properties_get(&snapshot->summary, key);
+    int64_t count;
+    bool is_valid = text && slice_to_int64(slice_of(text), &count) && count >= 0 && count <= INT64_MAX / 2;
+    return is_valid ? count : fallback;
+}

@@ -35,3 +35,6 @@ bool snapshot_parse(struct arena *arena, const json_t *json, struct snapshot *sn
     MUST_CHECK;
 
 void snapshot_write(struct buf *out, const struct snapshot *snapshot);
+
+/* A number of its summary, of which two can be added; `fallback` if it is absent or no such number. */
+int64_t snapshot_count(const struct snapshot *snapshot, const char *key, int64_t fallback);

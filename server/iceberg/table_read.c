@@ -86,14 +86,6 @@ bool table_read_partitioning(struct arena *arena, const struct table_metadata *t
     return true;
 }
 
-static int64_t read_total(const struct snapshot *snapshot, const char *key, int64_t fallback)
-{
-    const char *text = properties_get(&snapshot->summary, key);
-    int64_t total;
-    return text && slice_to_int64(slice_of(text), &total) && total >= 0 && total <= INT64_MAX / 2 ? total
-                                                                                                  : fallback;
-}
-
 bool table_read_snapshot(struct arena *arena, const struct table_metadata *table, size_t position,
                          struct snapshot_outline *outline, struct error *err)
 {
@@ -109,10 +101,10 @@ bool table_read_snapshot(struct arena *arena, const struct table_metadata *table
         .parent_id = snapshot.has_parent ? snapshot.parent_id : NO_SNAPSHOT_ID,
         .schema_id = snapshot.has_schema_id ? snapshot.schema_id : table->state.current_schema_id,
         .is_append = snapshot.operation && text_equals(snapshot.operation, "append"),
-        .file_count = read_total(&snapshot, "total-data-files", UNKNOWN_COUNT),
+        .file_count = snapshot_count(&snapshot, "total-data-files", UNKNOWN_COUNT),
     };
     if (outline->file_count != UNKNOWN_COUNT)
-        outline->file_count += read_total(&snapshot, "total-delete-files", 0);
+        outline->file_count += snapshot_count(&snapshot, "total-delete-files", 0);
     for (size_t i = 0; i < snapshot.manifests.count; i++) {
         const char *path = arena_strdup(arena, snapshot.manifests.items[i], err);
         if (!path || !array_append(arena, &outline->manifests, path, err))
