@@ -32,7 +32,8 @@ struct call {
     struct visitor visitor;
     enum privilege needs; /* on the operation's subject */
     bool asks_for_credentials, asks_for_signing;
-    bool needs_folders_made; /* the client cannot write into a folder that does not exist */
+    bool needs_folders_made;      /* the client cannot write into a folder that does not exist */
+    bool refuses_null_partitions; /* the client cannot read a plan that has one */
     bool (*is_abandoned)(const struct call *call); /* whether nobody waits for the result; may be NULL */
 
     /* Kept by access.c. */

@@ -11,11 +11,12 @@ enum {
     MAX_REQUEST_LEN = 4 * 1024 * 1024, /* since each is stored */
 };
 
-static bool write_page(struct call *call, struct document *table, const struct scan_request *request,
+static bool write_page(struct call *call, struct document *table, struct scan_request *request,
                        const struct uuid *plan_id, const struct plan_cursor *task, struct error *err)
 {
     struct plan_cursor cursor = task ? *task : (struct plan_cursor){0};
     bool has_more;
+    request->avoids_nulls = call->refuses_null_partitions;
     struct buf *page = plan_page_make(call, table, request, &cursor, &has_more, err);
     if (!page)
         return false;

@@ -84,16 +84,21 @@ static size_t count_operands(const struct question *question)
                                                      : question->kind->operands == ONE_OPERAND;
 }
 
+static const json_t *given_at(const struct question *question, size_t position)
+{
+    return question->kind->operands == MANY_OPERANDS ? json_array_get(question->operands, position)
+                                                     : question->operands;
+}
+
 static const json_t *operand_at(const struct question *question, size_t position)
 {
-    return literal_of(question->kind->operands == MANY_OPERANDS ? json_array_get(question->operands, position)
-                                                                : question->operands);
+    return literal_of(given_at(question, position));
 }
 
 /* The newer form may have its literal on either side, or none at all. */
 static bool read_question(const struct parser *parser, const json_t *json, struct question *question)
 {
-    const json_t *subject = json_member(json, "term"), *operand = json_member(json, "value");
+    const json_t *subject = json_member(json, "term"), *operand = json_object_get(json, "value");
     if (question->kind->operands == MANY_OPERANDS) {
         operand = json_member(json, "values");
         operand = json_is_object(operand) ? json_member(operand, "values") : operand;
@@ -121,6 +126,18 @@ static bool read_question(const struct parser *parser, const json_t *json, struc
     return term_read(parser->arena, subject, parser->schema, &question->term, parser->err);
 }
 
+/*
+ * A null stands for an infinity of either sign; see bind_operands. PyIceberg cannot read it back, and does
+ * not apply residuals. NaN, which no client can compare with, keeps others from applying a wrong one.
+ */
+static void write_operand(struct buf *out, const char *key, const json_t *operand)
+{
+    if (operand)
+        json_write_tree(out, key, operand);
+    else
+        json_write_string(out, key, "NaN");
+}
+
 static bool write_question(const struct parser *parser, const json_t *json, const struct question *question,
                            bool is_negated, struct slice *text)
 {
@@ -137,7 +154,7 @@ static bool write_question(const struct parser *parser, const json_t *json, cons
         if (has_many)
             json_open_array(&out, "values");
         for (size_t i = 0; i < count_operands(question); i++)
-            json_write_tree(&out, has_many ? NULL : "value", operand_at(question, i));
+            write_operand(&out, has_many ? NULL : "value", operand_at(question, i));
         if (has_many)
             json_close_array(&out);
         json_close_object(&out);
@@ -167,11 +184,8 @@ static bool can_be_null(const struct filter *filter)
 
 static bool check_applies(const struct question *question, const struct test *test, struct error *err)
 {
-    enum operation operation = question->kind->operation;
-    bool applies = operation == TEST_IS_NAN || operation == TEST_NOT_NAN
-                       ? value_form_of(&test->type) == VALUE_REAL
-                   : operation >= TEST_STARTS_WITH ? test->type.kind == TYPE_STRING
-                                                   : true;
+    bool applies = question->kind->operation < TEST_STARTS_WITH ||
+                   (value_form_of(&test->type) == VALUE_BYTES && test->type.kind != TYPE_UUID);
     return applies || fail(err, ERR_BAD_REQUEST, "'%s' does not apply to the type %s", question->kind->name,
                            type_kind_name(test->type.kind));
 }
@@ -187,22 +201,49 @@ static enum operation settle(enum operation operation, enum operand_fit fit)
     return wants_less == (fit == OPERAND_BELOW_ALL) ? NEVER : TEST_OPAQUE;
 }
 
-static bool bind_operands(const struct parser *parser, const struct question *question, struct test *test)
+/* For an operand that clients may take for either of two values. The test then passes what either would. */
+static size_t widen(enum operation operation, struct value low, struct value high, struct value *values)
 {
-    struct value *values = arena_array(parser->arena, struct value, count_operands(question), parser->err);
+    values[0] = operation == TEST_LT || operation == TEST_LT_EQ ? high : low;
+    values[1] = high;
+    return operation == TEST_IN ? 2 : operation != TEST_NOT_IN;
+}
+
+/* Iceberg orders -0.0 before 0.0, but engines find the two equal. */
+static bool equals_both_zeros(const struct test *test, const struct value *value)
+{
+    return value_form_of(&test->type) == VALUE_REAL && value->real == 0 &&
+           (test->operation == TEST_IN || test->operation == TEST_LT_EQ || test->operation == TEST_GT_EQ);
+}
+
+static bool bind_operands(const struct parser *parser, const struct question *question, struct filter *filter)
+{
+    struct test *test = &filter->test;
+    struct value *values =
+        arena_array(parser->arena, struct value, 2 * count_operands(question), parser->err);
     if (!(test->values = values))
         return false;
     enum operation asked = test->operation;
     for (size_t i = 0; i < count_operands(question); i++) {
         const json_t *operand = operand_at(question, i);
-        enum operand_fit fit;
-        if (!operand)
+        struct value value = {0};
+        enum operand_fit fit = OPERAND_UNCERTAIN;
+        /* JSON has no infinity, and PyIceberg sends null for it. */
+        bool is_infinite = json_is_null(given_at(question, i)) && value_form_of(&test->type) == VALUE_REAL;
+        if (!operand && !is_infinite)
             return fail(parser->err, ERR_BAD_REQUEST, "'%s' takes literals that are not null",
                         question->kind->name);
-        if (!operand_read(parser->arena, operand, &test->type, &values[test->count], &fit, parser->err))
+        if (operand && !operand_read(parser->arena, operand, &test->type, &value, &fit, parser->err))
             return false;
-        if (fit == OPERAND_EXACT)
-            test->count++;
+
+        struct value *next = &values[test->count];
+        filter->is_widened |= fit == OPERAND_BETWEEN;
+        if (fit == OPERAND_BETWEEN)
+            test->count += widen(asked, value, (struct value){.integer = value.integer + 1}, next);
+        else if (fit == OPERAND_EXACT && equals_both_zeros(test, &value))
+            test->count += widen(asked, (struct value){.real = -0.0}, (struct value){.real = 0.0}, next);
+        else if (fit == OPERAND_EXACT)
+            values[test->count++] = value;
         else if (test->operation == asked)
             test->operation = settle(asked, fit);
     }
@@ -225,13 +266,16 @@ static bool bind(const struct parser *parser, const struct question *question, s
     test->type = transform_result_type(&filter->transform, &filter->column->type);
     if ((filter->transform.kind != TRANSFORM_IDENTITY &&
          !transform_check_source(&filter->transform, parser->schema, filter->column->id, parser->err)) ||
-        !check_applies(question, test, parser->err) || !bind_operands(parser, question, test))
+        !check_applies(question, test, parser->err) || !bind_operands(parser, question, filter))
         return fail_within(parser->err, "column '%.200s'", question->term.name);
 
     if (is_repeated(filter->column) || filter->transform.kind >= TRANSFORM_VOID)
         test->operation = TEST_OPAQUE;
     else if ((test->operation == TEST_IS_NULL || test->operation == TEST_NOT_NULL) && !can_be_null(filter))
         test->operation = test->operation == TEST_IS_NULL ? NEVER : ALWAYS;
+    else if ((test->operation == TEST_IS_NAN || test->operation == TEST_NOT_NAN) &&
+             value_form_of(&test->type) != VALUE_REAL)
+        test->operation = test->operation == TEST_IS_NAN ? NEVER : ALWAYS;
     return true;
 }
 

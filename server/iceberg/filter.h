@@ -40,6 +40,8 @@ struct filter {
 
     const struct field *column; /* of a test that is not opaque */
     struct transform transform;
+    bool
+        is_widened; /* the test passes values that the client may not, so it cannot show that all rows pass */
     struct slice json; /* of any test: as it was asked, in the form that every client reads */
 };
 

@@ -51,6 +51,7 @@ iceberg = declare_dependency(
     'snapshot.c',
     'snapshot_ref.c',
     'sort_order.c',
+    'spelling.c',
     'table_commit.c',
     'table_create.c',
     'table_draft.c',

@@ -35,12 +35,26 @@ bool partition_read(const struct partitioning *partitioning, const struct manife
     return true;
 }
 
+static bool is_written_as_null(const struct partitioning *partitioning, const struct cell *cells,
+                               size_t position)
+{
+    return !cells[position].is_known || !partitioning->columns[position].is_shown;
+}
+
+bool partition_has_null(const struct partitioning *partitioning, const struct cell *cells)
+{
+    for (size_t i = 0; i < partitioning->spec.field_count; i++)
+        if (is_written_as_null(partitioning, cells, i))
+            return true;
+    return false;
+}
+
 void partition_write(struct buf *out, const char *key, const struct partitioning *partitioning,
                      const struct cell *cells)
 {
     json_open_array(out, key);
     for (size_t i = 0; i < partitioning->spec.field_count; i++) {
-        if (cells[i].is_known && partitioning->columns[i].is_shown)
+        if (!is_written_as_null(partitioning, cells, i))
             value_write(out, NULL, &partitioning->columns[i].type, &cells[i].value);
         else
             json_write_null(out, NULL);

@@ -33,3 +33,6 @@ void partition_write(struct buf *out, const char *key, const struct partitioning
 
 /* Appends bytes that are equal for equal partitions of one spec, however their types have been widened. */
 void partition_append_key(struct buf *key, const struct partitioning *partitioning, const struct cell *cells);
+
+/* Whether partition_write would write a null. */
+bool partition_has_null(const struct partitioning *partitioning, const struct cell *cells);

@@ -194,7 +194,7 @@ static enum operation answer_test(const struct projection *projection, const str
             continue;
         if (!value_passes(&cell->value, &implication->if_passed))
             return NEVER;
-        if (!value_passes(&cell->value, &implication->if_failed))
+        if (!projection->filter->is_widened && !value_passes(&cell->value, &implication->if_failed))
             return ALWAYS;
     }
     return operation;

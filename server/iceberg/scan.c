@@ -150,6 +150,14 @@ static bool might_have_rows(struct scan *scan, const struct manifest_entry *entr
            (entry->record_count && filter_might_match(filter, stats_that_count(scan, entry)));
 }
 
+static void write_partition(const struct scan *scan, struct layout *layout)
+{
+    if (scan->request->avoids_nulls && partition_has_null(&layout->partitioning, layout->cells))
+        buf_append_text(&layout->json, "[]");
+    else
+        partition_write(&layout->json, NULL, &layout->partitioning, layout->cells);
+}
+
 /* Leaves `file->entry` NULL if the entry is not wanted. The file borrows from the layout. */
 static bool examine(struct pass *pass, const struct manifest_entry *entry, struct scanned_file *file,
                     struct error *err)
@@ -169,7 +177,7 @@ static bool examine(struct pass *pass, const struct manifest_entry *entry, struc
         return true;
 
     if (!layout->json.len) {
-        partition_write(&layout->json, NULL, &layout->partitioning, layout->cells);
+        write_partition(pass->scan, layout);
         partition_append_key(&layout->key, &layout->partitioning, layout->cells);
         projection_write_residual(&layout->residual, NULL, layout->projection, layout->cells);
     }

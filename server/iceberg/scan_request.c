@@ -1,8 +1,42 @@
 #include "iceberg/scan_request.h"
 
+#include "iceberg/scanner.h"
 #include "iceberg/snapshot.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+
+static bool is_wide_integer(struct slice token)
+{
+    size_t len = *token.data == '-';
+    while (len < token.len && isdigit((unsigned char)token.data[len]))
+        len++;
+    int64_t integer;
+    return len == token.len && len > 1 && !slice_to_int64(token, &integer);
+}
+
+bool scan_request_quote_wide_integers(struct arena *arena, struct slice *text, struct error *err)
+{
+    struct buf out = buf_start(arena, err);
+    struct scanner scanner = scanner_start(*text);
+    const char *copied = scanner.start;
+    while (scanner.at < scanner.end) {
+        if (*scanner.at != '"' && *scanner.at != '-' && !isdigit((unsigned char)*scanner.at)) {
+            scanner.at++;
+            continue;
+        }
+        struct slice token = scanner_take_value(&scanner);
+        if (is_wide_integer(token)) {
+            buf_append(&out, copied, (size_t)(token.data - copied));
+            buf_printf(&out, "\"%.*s\"", SLICE_ARGS(token));
+            copied = scanner.at;
+        }
+    }
+    if (copied == scanner.start)
+        return true;
+    buf_append(&out, copied, (size_t)(scanner.end - copied));
+    return buf_finish_slice(&out, text);
+}
 
 static bool require_snapshot(struct arena *arena, const struct table_metadata *table, size_t position,
                              int64_t id, struct snapshot_outline *snapshot, struct error *err)

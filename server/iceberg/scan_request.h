@@ -17,7 +17,14 @@ struct scan_request {
     bool is_incremental; /* only the files that `snapshots` added */
     ARRAY(struct snapshot_outline) snapshots;
     struct map stats_fields; /* a set of ids */
+    bool avoids_nulls; /* a partition that has a null is sent empty, for a client that would refuse it */
 };
+
+/*
+ * jansson refuses an integer beyond 64 bits, which a filter on a decimal may have. This turns each in the
+ * text of a request into a string, in a copy if there is any.
+ */
+bool scan_request_quote_wide_integers(struct arena *arena, struct slice *text, struct error *err) MUST_CHECK;
 
 /*
  * Reads a PlanTableScanRequest, and borrows from it. `pins` is NULL for the table as it is now. A fault is
