@@ -6,6 +6,7 @@ import time
 import pytest
 
 from engines.clients import pyiceberg as pyiceberg_client
+from engines.clients.clickhouse import ClickHouse
 from engines.clients.duckdb import DuckDb
 from engines.clients.spark import Spark
 from engines.clients.trino import Trino
@@ -65,6 +66,11 @@ def trino(trino_engine, daemon):
 @pytest.fixture
 def duckdb(duckdb_engine, daemon):
     return duckdb_engine.connect(daemon.url)
+
+
+@pytest.fixture
+def clickhouse(tmp_path):
+    return ClickHouse(tmp_path)
 
 
 @pytest.fixture

@@ -16,3 +16,7 @@ def test_python_package(engine, package):
 
 def test_trino(trino):
     assert documented.version("Trino") == trino.value("SELECT version()").partition("-")[0]
+
+
+def test_clickhouse(clickhouse):
+    assert clickhouse.value("SELECT version()").startswith(f"{documented.version('ClickHouse')}.")

@@ -116,6 +116,17 @@ def test_duckdb_writes_and_reads_with_vended_keys(duckdb_engine, lake):
     assert reader.rows("growler.shop.t") == [(1,), (2,)]
 
 
+@pytest.mark.parametrize("ending", ["", "/"])
+def test_clickhouse_reads_with_vended_keys(cluster, minio, clickhouse, ending):
+    lake = Lake(cluster, minio, settings=minio.settings(minio.url + ending))
+    author = pyiceberg.connect(lake.daemon.url, lake.settings(pyiceberg, lake.author, "vending"))
+    table = author.create_table("shop.t", ORDERS)
+    table.append(as_arrow(table, [order(1), order(2)]))
+
+    clickhouse.attach(lake.daemon.url, lake.reader)
+    assert clickhouse.column("SELECT order_id FROM growler.`shop.t` ORDER BY 1") == [1, 2]
+
+
 def test_spark_and_trino_outlive_their_first_tokens(spark_engine, trino_engine, hasty_lake, minio):
     lake, url = hasty_lake, hasty_lake.daemon.url
     signing_in = documented.properties("Trino", holding="<secret>", principal=lake.author)
