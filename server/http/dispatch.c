@@ -7,6 +7,7 @@
 #include "http/admission.h"
 #include "http/long_polls.h"
 #include "http/server_state.h"
+#include "iceberg/scan_request.h"
 
 #define DELEGATION_HEADER "X-Iceberg-Access-Delegation"
 
@@ -46,6 +47,9 @@ static bool parse_body(struct request *request, struct slice body, struct error 
     if (body.len >= 2 && memchr(body.data, '\0', MIN(body.len, 4)))
         return fail(err, ERR_BAD_REQUEST,
                     "The request body must be JSON in UTF-8, and looks like UTF-16 or binary");
+    if (request->match.route->flags & ROUTE_TAKES_FILTER &&
+        !scan_request_quote_wide_integers(request->arena, &body, err))
+        return false;
     return (request->json = json_parse(request->arena, body, err)) &&
            json_expect_object(request->json, "The request body", err);
 }

@@ -3,14 +3,21 @@
 
 #include "catalog/plans.h"
 
+static struct call *call_for_page(struct request *request)
+{
+    const char *client = request_header(request, MHD_HTTP_HEADER_USER_AGENT);
+    request->call.refuses_null_partitions = client && text_starts_with(client, "PyIceberg/");
+    return &request->call;
+}
+
 bool handle_plan_scan(struct request *request, struct error *err)
 {
-    return catalog_plan_scan(&request->call, &request->match.identifier, request->json, err);
+    return catalog_plan_scan(call_for_page(request), &request->match.identifier, request->json, err);
 }
 
 bool handle_fetch_plan(struct request *request, struct error *err)
 {
-    return catalog_fetch_plan(&request->call, &request->match.identifier, request->match.id, err);
+    return catalog_fetch_plan(call_for_page(request), &request->match.identifier, request->match.id, err);
 }
 
 bool handle_cancel_plan(struct request *request, struct error *err)
@@ -20,5 +27,5 @@ bool handle_cancel_plan(struct request *request, struct error *err)
 
 bool handle_fetch_scan_tasks(struct request *request, struct error *err)
 {
-    return catalog_fetch_scan_tasks(&request->call, &request->match.identifier, request->json, err);
+    return catalog_fetch_scan_tasks(call_for_page(request), &request->match.identifier, request->json, err);
 }

@@ -53,7 +53,7 @@ const struct route routes[] = {
     {"POST", CATALOG "/transactions/commit", "commitTransaction", WRITE, 204, POSTS,
      handle_commit_transaction},
 
-    {"POST", TABLE "/plan", "planTableScan", READ, 200, SPEC | JSON, handle_plan_scan},
+    {"POST", TABLE "/plan", "planTableScan", READ, 200, SPEC | JSON | ROUTE_TAKES_FILTER, handle_plan_scan},
     {"GET", TABLE "/plan/{plan-id}", "fetchPlanningResult", READ, 200, SPEC, handle_fetch_plan},
     {"DELETE", TABLE "/plan/{plan-id}", "cancelPlanning", READ, 204, SPEC, handle_cancel_plan},
     {"POST", TABLE "/tasks", "fetchScanTasks", READ, 200, SPEC | JSON, handle_fetch_scan_tasks},

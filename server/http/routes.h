@@ -15,6 +15,7 @@ enum route_flag {
     ROUTE_NEVER_BLOCKS = 1 << 4,  /* runs on the I/O thread, so it is answered however busy the workers are */
     ROUTE_DELEGATES = 1 << 5,     /* that configuration may give access to storage */
     ROUTE_SENDS_SECRETS = 1 << 6, /* no cache may keep its reply */
+    ROUTE_TAKES_FILTER = 1 << 7,  /* whose integers may be wider than 64 bits */
 };
 
 struct route {

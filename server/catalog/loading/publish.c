@@ -1,7 +1,8 @@
 /* A load's last step: its manifests, and the commit. */
 #include "catalog/loading/job.h"
 
-#include "catalog/manifest_wave.h"
+#include "catalog/loading/recount.h"
+#include "catalog/manifest_audit.h"
 #include "catalog/places.h"
 
 #include <assert.h>
@@ -20,6 +21,7 @@ struct publication {
     size_t addition_count; /* at the head of the snapshot's own manifests */
     ARRAY(struct deletion) deletions;
     struct map deletion_positions; /* by the path of the manifest that each is for */
+    struct recount recount;
     struct own_file *list;
 };
 
@@ -143,13 +145,17 @@ static bool build_on(struct publication *publication, struct arena *scratch, str
     struct wave wave = {0};
     size_t position;
     *inherited = (struct manifest_list){0};
+    load->snapshot.earlier = (struct totals){0};
     if (!table_find_parent(scratch, base->table, load->request.branch, &position, err))
         return false;
     if (position != NOWHERE) {
         if (!table_read_snapshot(scratch, base->table, position, &parent, err) ||
             !wave_add_list(&wave, &parent) ||
-            !wave_read(&wave, &load->run->call, scratch, base, FROM_STORAGE, err) || !wave_check(&wave, err))
+            !wave_read(&wave, &load->run->call, scratch, base, FROM_STORAGE, err) ||
+            !wave_check(&wave, err) || !audit_list(&load->run->call, base, wave.readings, FROM_STORAGE, err))
             return false;
+        if (!load->request.replaces)
+            return load_recount(load, &publication->recount, scratch, base, wave.readings, inherited, err);
         *inherited = *wave.readings->list;
     }
     return !load->request.replaces || delete_all(publication, base, inherited, err);
@@ -214,8 +220,8 @@ static void end_job(struct change *change, const struct participant *participant
     change_end_lease(change, &ended.lease, &outcome);
 }
 
-/* Most of a replacement's work is done here, so that other writers do not wait for it. */
-static bool prepare_deletions(struct publication *publication, struct error *err)
+/* Most of a replacement's or a recount's work is done here, so that other writers do not wait for it. */
+static bool prepare_commit(struct publication *publication, struct error *err)
 {
     struct run *run = publication->load->run;
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
@@ -230,7 +236,6 @@ bool load_publish(struct load_job *load, struct error *err)
                                       load,
                                       place_for_metadata(run->call.arena, run->document, err)};
     run->progress.phase = "committing";
-    return publication.folder && write_additions(&publication, err) &&
-           (!load->request.replaces || prepare_deletions(&publication, err)) &&
+    return publication.folder && write_additions(&publication, err) && prepare_commit(&publication, err) &&
            run_commit(run, &publication.participant, err);
 }
