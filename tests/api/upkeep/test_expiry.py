@@ -94,7 +94,10 @@ def test_a_bad_retention_setting_fails_the_job(table):
 @pytest.mark.parametrize("harm", ["gone", "cut"])
 @pytest.mark.parametrize("victim", ["old list", "old manifest", "kept list", "kept manifest"])
 def test_when_anything_cannot_be_read_nothing_changes(table, lake, victim, harm):
-    snapshots = {"old": lake.append(2), "kept": lake.overwrite(2)}
+    old, overwrite = lake.append(2), lake.prepare([lake.new_file(), lake.new_file()], replace=True)
+    snapshots = {"old": old, "kept": overwrite["updates"][0]["snapshot"]}
+    snapshots["kept"]["summary"]["added-data-files"] = "2"  # which tells a cut from a wrong total
+    table.commit(overwrite).ok()
     age, what = victim.split()
     location = snapshots[age]["manifest-list"] if what == "list" else manifests_of(snapshots[age])[-1]
     whole = local_path(location).read_bytes()

@@ -53,6 +53,17 @@ def test_a_list_that_is_cut_after_its_parent_expired_costs_no_file(table, lake, 
     assert (lake.on_disk(), orphan.exists()) == (needed, False)
 
 
+def test_a_cut_that_its_summary_does_not_show_costs_no_file(table, lake):
+    lake.append(3)
+    head = lake.overwrite(2)
+    lost = {local_path(file) for file in [*rows_of(head), *manifests_of(head)]}
+    cut_last_manifest_from(head)
+    backdate(lake.on_disk())
+    for kind in ("expire", "clean"):
+        run_job(table, kind)
+    assert lost <= lake.on_disk()
+
+
 @pytest.mark.parametrize("kind", ["expire", "clean"])
 def test_a_list_that_is_shown_to_be_cut_stops_the_job(table, lake, kind):
     lake.append()
