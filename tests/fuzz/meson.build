@@ -8,13 +8,25 @@ fuzz_support = static_library(
   dependencies: iceberg,
 )
 fuzz_targets = []
-foreach name : ['commits', 'manifests', 'metadata', 'parquet', 'settings', 'stores', 'text', 'tokens']
+foreach name : ['commits', 'manifests', 'metadata', 'parquet', 'requests', 'settings', 'stores', 'text', 'tokens']
+  sources = ['fuzz_@0@.c'.format(name)]
+  wrapped = ['fopen64', 'http_send', 'clock_now_ms', 'random_bytes']
+  if name == 'requests'
+    sources += 'connection.c'
+    wrapped += [
+      'MHD_get_connection_info',
+      'MHD_get_connection_values',
+      'MHD_lookup_connection_value',
+      'MHD_lookup_connection_value_n',
+      'catalog_issue_token',
+    ]
+  endif
   fuzz_targets += executable(
     name,
-    'fuzz_@0@.c'.format(name),
+    sources,
     link_whole: fuzz_support,
     dependencies: cli,
-    link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=fopen64,--wrap=http_send,--wrap=clock_now_ms,--wrap=random_bytes'],
+    link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=' + ',--wrap='.join(wrapped)],
     build_by_default: false,
   )
 endforeach
