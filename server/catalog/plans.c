@@ -21,7 +21,9 @@ static bool write_page(struct call *call, struct document *table, struct scan_re
     if (!page)
         return false;
     if (has_more) {
-        const char *next = SHORT_TEXT("%zu_%zu_%s", cursor.manifest, cursor.entry, plan_id->text);
+        const char *next = plan_task_format(call->arena, &(struct plan_task){*plan_id, cursor}, err);
+        if (!next)
+            return false;
         json_open_array(page, "plan-tasks");
         json_write_string(page, NULL, next);
         json_close_array(page);
@@ -98,29 +100,37 @@ static bool cut_position(struct slice *rest, size_t *position)
     return true;
 }
 
-static bool parse_task(const char *task, struct plan_cursor *cursor, struct uuid *plan_id)
+bool plan_task_parse(const char *text, struct plan_task *task)
 {
-    struct slice rest = slice_of(task);
-    return cut_position(&rest, &cursor->manifest) && cut_position(&rest, &cursor->entry) && rest.data &&
-           uuid_parse(rest.data, plan_id);
+    struct slice rest = slice_of(text);
+    return cut_position(&rest, &task->cursor.manifest) && cut_position(&rest, &task->cursor.entry) &&
+           rest.data && uuid_parse(rest.data, &task->plan_id);
+}
+
+const char *plan_task_format(struct arena *arena, const struct plan_task *task, struct error *err)
+{
+    return arena_printf(arena, err, "%zu_%zu_%s", task->cursor.manifest, task->cursor.entry,
+                        task->plan_id.text);
 }
 
 bool catalog_fetch_scan_tasks(struct call *call, const struct identifier *identifier, const json_t *request,
                               struct error *err)
 {
-    const char *task;
-    if (!json_get_string(request, "plan-task", REQUIRED, &task, err))
+    const char *text;
+    if (!json_get_string(request, "plan-task", REQUIRED, &text, err))
         return false;
     SCOPED(document_release) struct document *table = document_for_table(call, identifier, err);
     if (!table)
         return false;
-    struct plan_row plan = {.relation_id = table->pointer.id};
-    struct plan_cursor cursor;
+    struct plan_task task;
+    if (!plan_task_parse(text, &task))
+        return fail_no_such_plan(ERR_NO_SUCH_PLAN_TASK, text, err);
+    struct plan_row plan = {.id = task.plan_id, .relation_id = table->pointer.id};
     bool found = false;
-    if (parse_task(task, &cursor, &plan.id) && !store_find_plan(call->store, call->arena, &plan, &found, err))
+    if (!store_find_plan(call->store, call->arena, &plan, &found, err))
         return false;
-    return found && plan.request ? write_page_again(call, table, &plan, &cursor, err)
-                                 : fail_no_such_plan(ERR_NO_SUCH_PLAN_TASK, task, err);
+    return found && plan.request ? write_page_again(call, table, &plan, &task.cursor, err)
+                                 : fail_no_such_plan(ERR_NO_SUCH_PLAN_TASK, text, err);
 }
 
 bool catalog_cancel_plan(struct call *call, const struct identifier *identifier, const char *plan_id,

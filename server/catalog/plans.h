@@ -7,8 +7,20 @@
 
 #include "catalog/call.h"
 #include "catalog/names.h"
+#include "catalog/plan_page.h"
 
 #include <jansson.h>
+
+/* What the text of a task stands for. */
+struct plan_task {
+    struct uuid plan_id;
+    struct plan_cursor cursor;
+};
+
+const char *plan_task_format(struct arena *arena, const struct plan_task *task, struct error *err) MUST_CHECK;
+
+/* False for text that no plan could have given out. */
+bool plan_task_parse(const char *text, struct plan_task *task) MUST_CHECK;
 
 bool catalog_plan_scan(struct call *call, const struct identifier *identifier, const json_t *request,
                        struct error *err) MUST_CHECK;

@@ -31,8 +31,8 @@ static char *url_of(const struct driver_call *call, const struct s3_request *req
     return buf_finish(&url);
 }
 
-static bool send_as(const struct driver_call *call, const struct credential *keys,
-                    const struct s3_request *request, struct http_reply *reply, struct error *err)
+bool s3_send_as(const struct driver_call *call, const struct credential *keys,
+                const struct s3_request *request, struct http_reply *reply, struct error *err)
 {
     const struct s3 *s3 = call->store;
     struct sigv4_hash hash;
@@ -66,7 +66,7 @@ bool s3_send(const struct driver_call *call, const struct s3_request *request, s
     /* Keys can be revoked or rotated before their time, so refused ones are replaced once. */
     for (bool is_replacement = false;; is_replacement = true) {
         struct credential keys;
-        if (!s3_get_keys(call, &keys, err) || !send_as(call, &keys, request, &reply->http, err))
+        if (!s3_get_keys(call, &keys, err) || !s3_send_as(call, &keys, request, &reply->http, err))
             return false;
         reply->token = keys.token;
         if (is_replacement || !aws_refusal_blames_keys(&reply->http) || !s3_reject_keys(call->store, &keys))

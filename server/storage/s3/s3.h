@@ -28,6 +28,7 @@ struct s3 {
     struct outage *vending_outage;
 
     atomic_bool lacks_conditional_writes; /* learnt from the store */
+    atomic_bool enforces_policies;        /* likewise */
 };
 
 /* settings.c */
@@ -70,6 +71,10 @@ struct s3_reply {
 /* As http_send, with a signature and retries. Every request that this driver makes is safe to repeat. */
 bool s3_send(const struct driver_call *call, const struct s3_request *request, struct s3_reply *reply,
              struct error *err) MUST_CHECK;
+
+/* The same with other keys than the warehouse's. */
+bool s3_send_as(const struct driver_call *call, const struct credential *keys,
+                const struct s3_request *request, struct http_reply *reply, struct error *err) MUST_CHECK;
 
 /* ERR_UNAVAILABLE, with the reason that a refusal gives. */
 bool s3_fail(const struct driver_call *call, const struct s3_reply *reply, struct error *err);

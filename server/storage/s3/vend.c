@@ -2,12 +2,76 @@
 #include "storage/s3/s3.h"
 
 #include "base/json_write.h"
+#include "base/url.h"
 #include "storage/s3/policy.h"
+#include "storage/s3/refusal.h"
+
+#define NEIGHBOUR_SUFFIX ".growler-probe"
 
 struct order {
     struct s3 *s3;
     const struct access_scope *scope;
 };
+
+/* A folder next to the scope's first. Its key stays NULL if the scope leaves no such folder out. */
+static bool find_neighbour(struct arena *arena, const struct access_scope *scope, struct location *neighbour,
+                           struct error *err)
+{
+    const struct location *first = &scope->prefixes[0];
+    struct location found = {.kind = first->kind, .authority = first->authority};
+    if (!*first->path)
+        return true;
+    found.path = arena_printf(arena, err, "%s" NEIGHBOUR_SUFFIX, first->path);
+    found.key =
+        arena_printf(arena, err, "%.*s" NEIGHBOUR_SUFFIX "/", (int)strlen(first->key) - 1, first->key);
+    if (!found.path || !found.key)
+        return false;
+    for (size_t i = 0; i < scope->count; i++)
+        if (location_contains(&scope->prefixes[i], &found))
+            return true;
+    *neighbour = found;
+    return true;
+}
+
+/*
+ * An STS that ignores the policy issues keys with all of the warehouse's rights. So until a store has been
+ * seen to refuse them something, new keys are tried on a folder that they must not list.
+ */
+static bool check_confinement(const struct driver_call *call, const struct access_scope *scope,
+                              const struct credential *keys, struct error *err)
+{
+    struct s3 *s3 = call->store;
+    struct location neighbour = {0};
+    if (s3->is_amazon || s3->enforces_policies)
+        return true;
+    if (!find_neighbour(call->arena, scope, &neighbour, err))
+        return false;
+    if (!neighbour.key)
+        return true;
+
+    const char *prefix = object_name_below(call->arena, &neighbour, "", err);
+    struct buf query = buf_start(call->arena, err);
+    buf_append_text(&query, "list-type=2&max-keys=1");
+    url_append_parameter(&query, "prefix", prefix);
+    struct s3_request request = {"GET", neighbour.authority, .query = buf_finish(&query)};
+    struct s3_reply reply = {.token = keys->token};
+    if (!prefix || !request.query || !s3_send_as(call, keys, &request, &reply.http, err))
+        return false;
+    if (http_succeeded(&reply.http))
+        return fail(err, ERR_UNAVAILABLE,
+                    "the store ignores session policies, so its keys would reach other tables");
+    if (reply.http.status != 403)
+        return s3_fail(call, &reply, err);
+    if (!aws_refusal_is(&reply.http, "AccessDenied"))
+        return true;
+
+    /* The refusal is the policy's doing only if the warehouse's own keys may list that folder. */
+    if (!s3_send(call, &request, &reply, err))
+        return false;
+    if (http_succeeded(&reply.http))
+        s3->enforces_policies = true;
+    return true;
+}
 
 static bool fetch_keys(void *context, struct arena *arena, struct deadline deadline, struct credential *keys,
                        struct error *err)
@@ -18,7 +82,8 @@ static bool fetch_keys(void *context, struct arena *arena, struct deadline deadl
         s3_write_policy(arena, &(struct policy_target){s3->region, s3->is_amazon}, order->scope, err);
     if (!policy || !outage_admit(s3->vending_outage, deadline, err))
         return false;
-    bool ok = s3_assume_role(&(struct driver_call){s3, arena, deadline}, policy, keys, err);
+    struct driver_call call = {s3, arena, deadline};
+    bool ok = s3_assume_role(&call, policy, keys, err) && check_confinement(&call, order->scope, keys, err);
     /* One table's policy must not cost the others their keys. */
     if (ok || error_blames_request(err)) {
         outage_end(s3->vending_outage);
