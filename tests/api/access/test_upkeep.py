@@ -6,6 +6,7 @@ import shlex
 from harness.catalog import Namespace, made
 from harness.lake import needed_by
 from harness.paths import local_path
+from harness.paths import local_path
 from harness.upkeep import WAREHOUSE, await_job, backdate, dropped_as, jobs_of, purge, run_job, undrop
 
 
@@ -31,7 +32,8 @@ def test_namesakes_are_told_apart_by_id(growler, namespace):
     growler(f"table undrop {typed} --id {dropped_as(table)[-1]['id'].upper()} --as {namespace}.first")
     growler(f"table undrop {typed}")
     assert [each.metadata()["table-uuid"] for each in (namespace.table("first"), table)] == uuids[::2]
-    assert growler(f"table purge {typed}") == "Files deleted: 1 (0 bytes)\n"
+    size = local_path(dropped_as(table)[0]["metadata-location"]).stat().st_size
+    assert growler(f"table purge {typed}") == f"Files deleted: 1 ({size} bytes)\n"
     table.load().ok()
 
 

@@ -47,8 +47,8 @@ def source(replies):
 
 @pytest.fixture
 def run_import(daemon, source):
-    def run(*flags, status=0):
-        done = run_growler("import", "--from", source.url, *flags, env={"GROWLER_URL": daemon.url})
+    def run(*flags, status=0, url=source.url):
+        done = run_growler("import", "--from", url, *flags, env={"GROWLER_URL": daemon.url})
         assert done.returncode == status, done.stdout + done.stderr
         return done.stdout + done.stderr
 
@@ -152,8 +152,8 @@ def test_a_secret_that_the_source_quotes_is_not_printed(run_import, replies, fla
 
 
 def test_a_wrong_url_is_explained(run_import, source):
-    assert "without /v1" in run_import("--from", f"{source.url}/v1", status=1)
-    assert "hunter2" not in run_import("--from", source.url.replace("//", "//me:hunter2@"), status=2)
+    assert "without /v1" in run_import(url=f"{source.url}/v1", status=1)
+    assert "hunter2" not in run_import(url=source.url.replace("//", "//me:hunter2@"), status=2)
     assert "nowhere" in run_import("--warehouse", "nowhere", status=1)
 
 
