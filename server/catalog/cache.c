@@ -19,7 +19,6 @@ LIST_HEAD(slots, slot);
 
 struct cache {
     pthread_mutex_t mutex;
-    struct budget *budget;
     size_t max_size;
     size_t size;
     TAILQ_HEAD(, slot) by_recency; /* least recent first */
@@ -32,7 +31,7 @@ static void evict(struct cache *cache, struct slot *slot, struct slots *evicted)
     LIST_REMOVE(slot, link);
     TAILQ_REMOVE(&cache->by_recency, slot, recency);
     cache->size -= slot->size;
-    document_charge(slot->document, cache->budget, slot->size);
+    document_charge(slot->document, slot->size);
     LIST_INSERT_HEAD(evicted, slot, link);
 }
 
@@ -59,14 +58,13 @@ static void empty(void *cache)
     free_slots(&evicted);
 }
 
-struct cache *cache_new(struct arena *arena, size_t max_size, struct budget *budget, struct error *err)
+struct cache *cache_new(struct arena *arena, size_t max_size, struct error *err)
 {
     struct cache *cache = arena_make(arena, struct cache, err);
     if (!cache)
         return NULL;
     pthread_mutex_init(&cache->mutex, NULL);
     cache->max_size = max_size;
-    cache->budget = budget;
     TAILQ_INIT(&cache->by_recency);
     cache->bucket_count = MIN(max_size / BYTES_PER_BUCKET + 1, MAX_BUCKETS);
     cache->buckets = arena_array(arena, struct slots, cache->bucket_count, err);
@@ -119,7 +117,7 @@ void cache_keep(struct cache *cache, struct document *document)
         if (uuid_equals(&kept->id, &pointer->id) && kept->version <= pointer->version)
             evict(cache, slot, &evicted);
     }
-    document_charge(document, cache->budget, fresh ? 0 : size);
+    document_charge(document, fresh ? 0 : size);
     if (fresh) {
         shrink_to(cache, cache->max_size - size, &evicted);
         *fresh = (struct slot){.document = document_retain(document), .size = size};

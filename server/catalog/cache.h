@@ -9,9 +9,8 @@
 
 struct cache;
 
-/* Lives as long as the arena. A document that it lets go of counts against `budget` until it is freed. */
-struct cache *cache_new(struct arena *arena, size_t max_size, struct budget *budget, struct error *err)
-    MUST_CHECK;
+/* Lives as long as the arena. A document that it lets go of counts against its budget until it is freed. */
+struct cache *cache_new(struct arena *arena, size_t max_size, struct error *err) MUST_CHECK;
 
 /* A new reference to the document for exactly this pointer, or NULL. */
 struct document *cache_find(struct cache *cache, const struct pointer *pointer);

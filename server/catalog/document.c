@@ -12,13 +12,14 @@ struct rendition {
     struct gzip_head head; /* the opening and the metadata, in one that is */
 };
 
-struct document *document_new(struct error *err)
+struct document *document_new(struct budget *budget, struct error *err)
 {
-    SCOPED(arena_free) struct arena *arena = arena_new(NULL, err);
+    SCOPED(arena_free) struct arena *arena = arena_new(budget, err);
     struct document *document = arena ? arena_make(arena, struct document, err) : NULL;
     if (!document)
         return NULL;
     document->arena = TAKE(arena);
+    document->budget = budget;
     atomic_init(&document->references, 1);
     pthread_mutex_init(&document->rendering, NULL);
     return document;
@@ -34,7 +35,7 @@ void document_release(struct document *document)
 {
     if (!document || atomic_fetch_sub(&document->references, 1) > 1)
         return;
-    document_charge(document, document->budget, 0);
+    document_charge(document, 0);
     for (enum form form = FORM_PLAIN; form < FORM_COUNT; form++)
         if (document->renditions[form])
             arena_free(document->renditions[form]->arena);
@@ -104,7 +105,11 @@ bool document_seal(struct document *document, const struct pointer *pointer, con
     if (pointer)
         json_write_string(&opening, "metadata-location", pointer->location);
     json_write_raw(&opening, "metadata", slice_of(""));
-    return buf_finish_slice(&opening, &document->opening);
+    if (!buf_finish_slice(&opening, &document->opening))
+        return false;
+    arena_leave_budget(document->arena);
+    document_charge(document, document_size(document));
+    return true;
 }
 
 size_t document_size(const struct document *document)
@@ -117,11 +122,10 @@ size_t document_size(const struct document *document)
     return size;
 }
 
-void document_charge(struct document *document, struct budget *budget, size_t size)
+void document_charge(struct document *document, size_t size)
 {
-    if (size != document->charge)
-        atomic_fetch_add(&budget->used, size - document->charge); /* wraps around to subtract */
-    document->budget = budget;
+    if (document->budget && size != document->charge)
+        atomic_fetch_add(&document->budget->used, size - document->charge); /* wraps around to subtract */
     document->charge = size;
 }
 
@@ -134,7 +138,7 @@ bool document_has_form(const struct document *document, enum form form)
 static bool render(const struct document *document, enum form form, struct rendition *rendition,
                    struct error *err)
 {
-    SCOPED(arena_free) struct arena *scratch = arena_new(NULL, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new(document->budget, err);
     rendition->text = document->text;
     if (!scratch ||
         (form & FORM_REFS_ONLY && !table_metadata_refs_text(scratch, document->table, &rendition->text, err)))

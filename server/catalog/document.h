@@ -50,8 +50,8 @@ struct document {
     struct listing *_Atomic claims; /* its relation's keys, once someone has needed them */
 };
 
-/* An empty document with one reference. */
-struct document *document_new(struct error *err) MUST_CHECK;
+/* An empty document with one reference. `budget` may be NULL. */
+struct document *document_new(struct budget *budget, struct error *err) MUST_CHECK;
 struct document *document_retain(struct document *document);
 /* Accepts NULL. */
 void document_release(struct document *document);
@@ -71,8 +71,8 @@ bool document_seal(struct document *document, const struct pointer *pointer, con
 
 size_t document_size(const struct document *document);
 
-/* Sets what the document counts against a budget until it is freed. The cache calls it, under its mutex. */
-void document_charge(struct document *document, struct budget *budget, size_t size);
+/* Sets what the document counts against its budget once sealed. The cache calls it, under its mutex. */
+void document_charge(struct document *document, size_t size);
 
 bool document_has_form(const struct document *document, enum form form);
 

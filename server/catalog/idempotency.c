@@ -39,7 +39,7 @@ static bool store_outcome(struct call *call, bool ok, const struct error *outcom
 
 static bool replay_staged(struct call *call, const char *metadata, struct error *err)
 {
-    SCOPED(document_release) struct document *document = document_new(err);
+    SCOPED(document_release) struct document *document = document_new(call->catalog->options.budget, err);
     if (!document || !document_parse(document, call->arena, RELATION_TABLE, slice_of(metadata), NULL, err) ||
         !document_seal(document, NULL, NULL, err))
         return false;

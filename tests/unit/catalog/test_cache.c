@@ -6,13 +6,14 @@ enum {
     DOCUMENT_SIZE = 100000
 };
 
-static struct budget budget;
+static struct budget budget = {.limit = SIZE_MAX / 2};
 
 static void keep(struct cache *cache, const struct pointer *pointer)
 {
     struct error err;
-    SCOPED(document_release) struct document *document = document_new(&err);
+    SCOPED(document_release) struct document *document = document_new(&budget, &err);
     assert_ok(arena_reserve(document->arena, DOCUMENT_SIZE, &err), err);
+    assert_ok(document_seal(document, NULL, NULL, &err), err);
     document->pointer = *pointer;
     cache_keep(cache, document);
 }
@@ -31,7 +32,7 @@ static struct pointer new_pointer(void)
 static void the_least_recently_used_goes_when_the_bytes_run_out(void **state)
 {
     struct error err;
-    struct cache *cache = cache_new(*state, DOCUMENT_SIZE * 5 / 2, &budget, &err);
+    struct cache *cache = cache_new(*state, DOCUMENT_SIZE * 5 / 2, &err);
     struct pointer a = new_pointer(), b = new_pointer(), c = new_pointer();
     keep(cache, &a);
     keep(cache, &b);
@@ -44,7 +45,7 @@ static void the_least_recently_used_goes_when_the_bytes_run_out(void **state)
 static void a_document_larger_than_the_cache_is_not_kept(void **state)
 {
     struct error err;
-    struct cache *cache = cache_new(*state, DOCUMENT_SIZE - 1, &budget, &err);
+    struct cache *cache = cache_new(*state, DOCUMENT_SIZE - 1, &err);
     struct pointer pointer = new_pointer();
     keep(cache, &pointer);
     assert_false(holds(cache, &pointer));
@@ -53,7 +54,7 @@ static void a_document_larger_than_the_cache_is_not_kept(void **state)
 static void a_version_replaces_older_ones_and_is_told_from_its_twin_after_a_restore(void **state)
 {
     struct error err;
-    struct cache *cache = cache_new(*state, DOCUMENT_SIZE * 10, &budget, &err);
+    struct cache *cache = cache_new(*state, DOCUMENT_SIZE * 10, &err);
     struct pointer first = new_pointer();
     struct pointer second = {first.id, RELATION_TABLE, 2, "/second"},
                    twin = {first.id, RELATION_TABLE, 2, "/other"};
@@ -68,7 +69,7 @@ static void a_version_replaces_older_ones_and_is_told_from_its_twin_after_a_rest
 static void an_evicted_document_counts_against_the_budget_while_it_is_held(void **state)
 {
     struct error err;
-    struct cache *cache = cache_new(*state, DOCUMENT_SIZE * 3 / 2, &budget, &err);
+    struct cache *cache = cache_new(*state, DOCUMENT_SIZE * 3 / 2, &err);
     struct pointer a = new_pointer(), b = new_pointer();
     keep(cache, &a);
     struct document *held = cache_find(cache, &a);
