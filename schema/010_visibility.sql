@@ -1,1 +1,53 @@
--- What a caller may see of listings and of the history.
+-- What a caller may see of listings and of the history, at a cost that does not grow with its grants and roles.
+--
+-- The daemon holds a caller's inherited grants in memory. So a query only says where a row inherits from and which
+-- privilege it needs, and the daemon decides. change_shows_to stays for daemons of schema 6 during a rollout.
+
+-- The innermost namespace around `place` that already existed at that time, or '' for the warehouse. What was dropped
+-- then inherits from there, and not from later namesakes. A parent is always older than its children.
+CREATE FUNCTION surviving_namespace(warehouse uuid, place text, as_of timestamptz) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    WHILE place <> '' LOOP
+        IF EXISTS (SELECT FROM namespaces WHERE warehouse_id = warehouse AND path = place AND created_at <= as_of) THEN
+            RETURN place;
+        END IF;
+        place := regexp_replace(place, '\x1f?[^\x1f]*$', '');
+    END LOOP;
+    RETURN '';
+END $$;
+
+-- NULL for what only administrators see.
+CREATE FUNCTION privilege_to_see(action text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE
+        WHEN action LIKE '%-namespace' THEN 'list'
+        WHEN action LIKE ANY ('{%-table,%-view,%-function}') THEN 'read'
+        WHEN action LIKE '%-load' THEN 'write'
+        WHEN action LIKE ANY ('{grant,revoke,set-policy,%-expire,%-clean,%-purge}') THEN 'manage'
+    END
+$$;
+
+-- A grant on a relation repeats that relation's kind and name, so that a grantee's relations can be read in the order
+-- of a listing, however many others the namespace has.
+ALTER TABLE grants ADD COLUMN relation_kind text, ADD COLUMN relation_name text COLLATE "C";
+UPDATE grants SET (relation_kind, relation_name) = (SELECT kind, name FROM relations WHERE id = relation_id)
+WHERE relation_id IS NOT NULL;
+CREATE INDEX grants_in_listing_order ON grants (grantee_id, warehouse_id, namespace, relation_kind, relation_name)
+    WHERE relation_kind IS NOT NULL;
+
+CREATE FUNCTION name_grant() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    -- The lock holds off a rename, which would not yet see this grant.
+    SELECT kind, name INTO NEW.relation_kind, NEW.relation_name FROM relations WHERE id = NEW.relation_id FOR KEY SHARE;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER name_grant BEFORE INSERT ON grants
+    FOR EACH ROW WHEN (NEW.relation_id IS NOT NULL) EXECUTE FUNCTION name_grant();
+
+CREATE FUNCTION rename_grants() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE grants SET relation_name = NEW.name WHERE relation_id = NEW.id;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER rename_grants AFTER UPDATE OF name ON relations
+    FOR EACH ROW WHEN (OLD.name <> NEW.name) EXECUTE FUNCTION rename_grants();

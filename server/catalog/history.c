@@ -4,11 +4,10 @@
 #include "catalog/access.h"
 #include "catalog/shared.h"
 #include "catalog/timeline.h"
+#include "catalog/visibility.h"
 
-/* For a caller who sees only some of the rows. */
 enum {
-    LEAST_BATCH = 250,
-    MOST_SEARCHED = 5000,
+    LEAST_FEED_BATCH = 100 /* for a caller who sees only some events, however few it asks for */
 };
 
 static bool authorise(struct call *call, struct history_filter *filter, struct error *err)
@@ -19,36 +18,18 @@ static bool authorise(struct call *call, struct history_filter *filter, struct e
     return true;
 }
 
-static bool gather_shown(struct call *call, const struct history_filter *filter,
-                         const struct timeline_range *wanted, struct timeline *shown, struct error *err)
+static bool read_changes(struct call *call, const void *filter, const struct timeline_range *range,
+                         struct timeline *changes, struct error *err)
 {
-    struct timeline_range range = {wanted->after,
-                                   filter->grantees ? MAX(wanted->limit, LEAST_BATCH) : wanted->limit};
-    *shown = (struct timeline){arena_array(call->arena, struct timeline_row, (size_t)wanted->limit, err)};
-    for (size_t searched = 0; shown->rows && !shown->paused_at;) {
-        struct timeline batch;
-        if (!store_read_history(call->store, call->arena, filter, &range, &batch, err))
-            return false;
-        for (size_t i = 0; i < batch.count && shown->count < (size_t)wanted->limit; i++)
-            if (batch.rows[i].json)
-                shown->rows[shown->count++] = batch.rows[i];
-        if (batch.count < (size_t)range.limit || shown->count == (size_t)wanted->limit)
-            break;
-        range.after = batch.rows[batch.count - 1].cursor;
-        if ((searched += batch.count) >= MOST_SEARCHED)
-            shown->paused_at = &batch.rows[batch.count - 1].cursor;
-    }
-    return shown->rows != NULL;
+    return store_read_history(call->store, call->arena, filter, range, changes, err);
 }
 
 bool catalog_list_history(struct call *call, struct history_filter filter, struct page page,
                           struct error *err)
 {
     struct timeline_range range;
-    struct timeline changes;
     return timeline_range_of(page, &range, err) && authorise(call, &filter, err) &&
-           gather_shown(call, &filter, &range, &changes, err) &&
-           call_return_timeline(call, "changes", &range, &changes, err);
+           call_return_timeline(call, "changes", read_changes, &filter, &range, err);
 }
 
 bool feed_cursor_parse(const char *cursor, int64_t *position, struct error *err)
@@ -74,6 +55,34 @@ static bool check_cursor(const struct follower *follower, const struct feed_page
                 " afresh, and go on without a cursor");
 }
 
+/* Leaves on the page the first `limit` events that the caller may see. */
+static bool keep_shown(struct call *call, struct arena *arena, int64_t limit, struct feed_page *page,
+                       struct error *err)
+{
+    const bool *is_shown = call_find_shown(call, arena, page->audiences, page->count, err);
+    if (!is_shown)
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < page->count && (int64_t)kept < limit; i++)
+        if (is_shown[i])
+            page->events[kept++] = page->events[i];
+    page->count = kept;
+    if ((int64_t)kept == limit)
+        page->reached = page->events[kept - 1].place;
+    return true;
+}
+
+static bool read_page(struct call *call, struct arena *arena, const struct follower *follower,
+                      struct feed_page *page, struct error *err)
+{
+    struct feed_range range = follower->range;
+    if (follower->filter.grantees)
+        range.limit = MAX(range.limit, LEAST_FEED_BATCH);
+    return store_read_feed(call->store, arena, &follower->filter, &range, page, err) &&
+           (!follower->cursor || check_cursor(follower, page, err)) &&
+           keep_shown(call, arena, follower->range.limit, page, err);
+}
+
 bool catalog_read_feed(struct call *call, struct follower *follower, struct error *err)
 {
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
@@ -87,24 +96,26 @@ bool catalog_read_feed(struct call *call, struct follower *follower, struct erro
         return false;
 
     struct feed_page page;
-    if (!store_read_feed(call->store, scratch, &follower->filter, &follower->range, &page, err) ||
-        (follower->cursor && !check_cursor(follower, &page, err)))
+    if (!read_page(call, scratch, follower, &page, err))
         return false;
-    bool has_more = head.lags || page.reached < page.head;
-    follower->range.after = page.reached;
+    bool has_more = head.lags || page.reached.position < page.head;
+    follower->range.after = page.reached.position;
     if (!follower->has_read)
         follower->reply = follower->next_cursor = buf_start(call->arena, err);
     follower->has_read = true;
-    follower->is_caught_up = !page.events && !has_more;
+    follower->is_caught_up = !page.count && !has_more;
 
     struct buf *out = &follower->reply;
     out->len = follower->next_cursor.len = 0;
     json_open_object(out, NULL);
-    json_write_raw(out, "events", slice_of(page.events ? page.events : "[]"));
-    json_write_string(out, "next-cursor", page.next_cursor);
+    json_open_array(out, "events");
+    for (size_t i = 0; i < page.count; i++)
+        json_write_raw(out, NULL, slice_of(page.events[i].json));
+    json_close_array(out);
+    json_write_string(out, "next-cursor", page.reached.cursor);
     json_write_bool(out, "more", has_more);
     json_close_object(out);
-    buf_append_text(&follower->next_cursor, page.next_cursor);
+    buf_append_text(&follower->next_cursor, page.reached.cursor);
     return (call->json = buf_finish(out)) && (follower->cursor = buf_finish(&follower->next_cursor));
 }
 

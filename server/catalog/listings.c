@@ -4,10 +4,12 @@
 #include "base/json_write.h"
 #include "catalog/access.h"
 #include "catalog/namespaces.h"
+#include "catalog/visibility.h"
 #include "catalog/warehouse.h"
 #include "store/functions.h"
 #include "store/namespaces.h"
 #include "store/relations.h"
+#include "store/visibility.h"
 
 static bool range_of(struct arena *arena, struct page page, struct listing_range *range, struct error *err)
 {
@@ -27,18 +29,36 @@ static bool range_of(struct arena *arena, struct page page, struct listing_range
     return true;
 }
 
+static enum relation_kind kind_of(enum listed what)
+{
+    return what == LISTED_VIEWS ? RELATION_VIEW : RELATION_TABLE;
+}
+
+/* For a caller who inherits nothing there. */
+static bool fetch_granted(struct call *call, enum listed what, const char *path, struct listing_range range,
+                          struct listing *listing, struct error *err)
+{
+    *listing = (struct listing){0};
+    if (what == LISTED_NAMESPACES)
+        return call_list_granted_namespaces(call, path, range, listing, err);
+    if (what == LISTED_FUNCTIONS)
+        return true; /* a function has no grants of its own */
+    return store_list_granted_relations(call->store, call->arena, call->caller->grantees,
+                                        &call->warehouse->id, path, kind_of(what), range, listing, err);
+}
+
 static bool fetch(struct call *call, enum listed what, const char *path, struct listing_range range,
                   struct listing *listing, struct error *err)
 {
     struct store *store = call->store;
     const struct uuid *warehouse = &call->warehouse->id;
-    range.granted_to = call->rights ? NULL : call->caller->grantees;
+    if (!call->rights)
+        return fetch_granted(call, what, path, range, listing, err);
     if (what == LISTED_NAMESPACES)
         return store_list_namespaces(store, call->arena, warehouse, path, range, listing, err);
     if (what == LISTED_FUNCTIONS)
         return store_list_functions(store, call->arena, warehouse, path, range, listing, err);
-    return store_list_relations(store, call->arena, warehouse, path,
-                                what == LISTED_VIEWS ? RELATION_VIEW : RELATION_TABLE, range, listing, err);
+    return store_list_relations(store, call->arena, warehouse, path, kind_of(what), range, listing, err);
 }
 
 static void write_item(struct buf *out, enum listed what, const char *path, const char *name)
@@ -71,7 +91,7 @@ bool catalog_list(struct call *call, enum listed what, const struct namespace_na
         return false;
 
     char token[2 * NAME_MAX_LEN + 1];
-    bool has_more = (int64_t)listing.count == range.limit;
+    bool has_more = listing.count > 1 && (int64_t)listing.count == range.limit;
     if (has_more) {
         const char *last = listing.names[--listing.count - 1];
         hex_encode(last, strnlen(last, NAME_MAX_LEN), token);

@@ -1,11 +1,15 @@
 #include "catalog/timeline.h"
 
 #include "base/json_write.h"
+#include "catalog/visibility.h"
 
 #include <inttypes.h>
 
 enum {
-    MAX_PAGE_SIZE = 10 * 1000
+    MAX_PAGE_SIZE = 10 * 1000,
+    /* For a caller who sees only some rows: a search costs about as much as a page of the usual size. */
+    LATER_BATCH = DEFAULT_PAGE_SIZE / 4,
+    MOST_SEARCHED = DEFAULT_PAGE_SIZE,
 };
 
 /* The year 9999, well within what the database can add up. */
@@ -33,22 +37,57 @@ bool timeline_range_of(struct page page, struct timeline_range *range, struct er
     return !page.token || !*page.token || parse_token(page.token, &range->after, err);
 }
 
-bool call_return_timeline(struct call *call, const char *key, const struct timeline_range *range,
-                          const struct timeline *timeline, struct error *err)
+/* A page that is being written. */
+struct draft {
+    struct buf out;
+    int64_t room;
+    const struct timeline_cursor *passed; /* the last row that was written or left out */
+};
+
+/* False if a row to show has found no room. */
+static bool write_shown(struct draft *draft, const struct timeline *batch, const bool *is_shown)
 {
-    size_t size = (size_t)range->limit - 1;
-    struct buf out = buf_start(call->arena, err);
-    json_open_object(&out, NULL);
-    json_open_array(&out, key);
-    for (size_t i = 0; i < MIN(timeline->count, size); i++)
-        json_write_raw(&out, NULL, slice_of(timeline->rows[i].json));
-    json_close_array(&out);
-    if (timeline->count > size)
-        write_token(&out, &timeline->rows[size - 1].cursor);
-    else if (timeline->paused_at)
-        write_token(&out, timeline->paused_at);
+    for (size_t i = 0; i < batch->count; i++) {
+        if (is_shown[i] && !draft->room)
+            return false;
+        if (is_shown[i]) {
+            json_write_raw(&draft->out, NULL, slice_of(batch->rows[i].json));
+            draft->room--;
+        }
+        draft->passed = &batch->rows[i].cursor;
+    }
+    return true;
+}
+
+bool call_return_timeline(struct call *call, const char *key, timeline_reader *reader, const void *filter,
+                          const struct timeline_range *range, struct error *err)
+{
+    struct draft draft = {buf_start(call->arena, err), range->limit - 1};
+    json_open_object(&draft.out, NULL);
+    json_open_array(&draft.out, key);
+
+    bool has_more = true;
+    struct timeline_range next = *range;
+    for (size_t searched = 0; has_more && searched < MOST_SEARCHED;) {
+        struct timeline batch;
+        if (!reader(call, filter, &next, &batch, err))
+            return false;
+        const bool *is_shown = call_find_shown(call, call->arena, batch.audiences, batch.count, err);
+        if (!is_shown)
+            return false;
+        if (!write_shown(&draft, &batch, is_shown))
+            break;
+        searched += batch.count;
+        has_more = (int64_t)batch.count == next.limit;
+        if (has_more)
+            next = (struct timeline_range){*draft.passed, LATER_BATCH};
+    }
+
+    json_close_array(&draft.out);
+    if (has_more)
+        write_token(&draft.out, draft.passed);
     else
-        json_write_null(&out, "next-page-token");
-    json_close_object(&out);
-    return (call->json = buf_finish(&out)) != NULL;
+        json_write_null(&draft.out, "next-page-token");
+    json_close_object(&draft.out);
+    return (call->json = buf_finish(&draft.out)) != NULL;
 }

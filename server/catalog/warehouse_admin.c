@@ -5,6 +5,7 @@
 #include "catalog/access.h"
 #include "catalog/names.h"
 #include "catalog/shared.h"
+#include "catalog/visibility.h"
 #include "catalog/warehouse.h"
 #include "storage/delegation.h"
 
@@ -119,17 +120,18 @@ bool catalog_list_warehouses(struct call *call, struct error *err)
 {
     struct warehouse_row *rows;
     size_t count;
-    if (!authorise_anyone(call, err) || !store_list_warehouses(call->store, call->arena, &rows, &count, err))
+    struct listing granted;
+    if (!authorise_anyone(call, err) ||
+        !store_list_warehouses(call->store, call->arena, &rows, &count, err) ||
+        !call_list_granted_warehouses(call, &granted, err))
         return false;
     struct buf out = buf_start(call->arena, err);
     json_open_object(&out, NULL);
     json_open_array(&out, "warehouses");
-    for (size_t i = 0; i < count; i++) {
-        bool is_visible;
-        if (!call_can_see_warehouse(call, rows[i].name, &rows[i].id, &is_visible, err) ||
-            (is_visible && !write_description(&out, call, &rows[i], err)))
+    for (size_t i = 0; i < count; i++)
+        if (call_sees_warehouse(call, &granted, rows[i].name) &&
+            !write_description(&out, call, &rows[i], err))
             return false;
-    }
     json_close_array(&out);
     json_close_object(&out);
     return (call->json = buf_finish(&out)) != NULL;

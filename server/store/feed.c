@@ -7,6 +7,16 @@ enum {
     ROWS_AT_A_TIME = 5000
 };
 
+enum column {
+    COLUMN_HEAD,
+    COLUMN_PRUNED_THROUGH,
+    COLUMN_FIRST_CURSOR,
+    COLUMN_STOP,                       /* and its cursor */
+    COLUMN_POSITION = COLUMN_STOP + 2, /* likewise; null in the only row if there is no event */
+    COLUMN_EVENT = COLUMN_POSITION + 2,
+    COLUMN_AUDIENCE,
+};
+
 STATEMENT(number_history, "SELECT * FROM number_history($1, $2)");
 
 // clang-format off
@@ -23,14 +33,14 @@ STATEMENT(number_history, "SELECT * FROM number_history($1, $2)");
 
 /* One statement, so that nothing is pruned between the rows and the word on what has been. */
 STATEMENT(read_feed,
-          "SELECT head, pruned_through, " CURSOR_AT("start") ", " CURSOR_AT("reached") ", reached, events FROM feed,"
+          "SELECT head, pruned_through, first_cursor, stop, last_cursor, page.* FROM feed,"
           " LATERAL (SELECT CASE WHEN $1::bigint < 0 THEN greatest(head - $2, pruned_through) ELSE $1 END AS start) AS s,"
           " LATERAL (SELECT start + least(head - start, $4) AS stop) AS e,"
-          " LATERAL (SELECT json_agg(event ORDER BY position) AS events,"
-          "  CASE WHEN count(*) = $3 THEN max(position) ELSE stop END AS reached"
-          "  FROM (SELECT position, " EVENT_JSON " AS event FROM history WHERE position > start AND position <= stop"
-          "   AND principal = coalesce($5, principal) AND ($6::text IS NULL OR " IN_WAREHOUSE("$6") ")"
-          "   AND " CHANGE_SHOWS_TO("$7") " ORDER BY position LIMIT $3) AS shown) AS page");
+          " LATERAL (SELECT " CURSOR_AT("start") " AS first_cursor, " CURSOR_AT("stop") " AS last_cursor OFFSET 0) AS c"
+          " LEFT JOIN LATERAL (SELECT position, position || '-' || " MARK ", " EVENT_JSON ", " CHANGE_AUDIENCE("$7")
+          "  FROM history WHERE position > start AND position <= stop"
+          "  AND principal = coalesce($5, principal) AND ($6::text IS NULL OR " IN_WAREHOUSE("$6") ")"
+          "  ORDER BY position LIMIT $3) AS page ON true ORDER BY position");
 // clang-format on
 
 bool store_number_history(struct store *store, enum numbering numbering, struct feed_head *head,
@@ -44,6 +54,11 @@ bool store_number_history(struct store *store, enum numbering numbering, struct 
     return rows != NULL;
 }
 
+static struct feed_place cells_place(const PGresult *rows, int row, int first_column)
+{
+    return (struct feed_place){cell_int(rows, row, first_column), cell_text(rows, row, first_column + 1)};
+}
+
 bool store_read_feed(struct store *store, struct arena *arena, const struct history_filter *filter,
                      const struct feed_range *range, struct feed_page *page, struct error *err)
 {
@@ -51,8 +66,24 @@ bool store_read_feed(struct store *store, struct arena *arena, const struct hist
         QUERY(read_feed, NUMBER(range->after), NUMBER(range->last), NUMBER(range->limit),
               NUMBER(ROWS_AT_A_TIME), filter->principal, filter->warehouse, filter->grantees);
     const PGresult *rows = store_query(store, arena, &query, err);
-    if (rows)
-        *page = (struct feed_page){cell_int(rows, 0, 0),  cell_int(rows, 0, 1), cell_text(rows, 0, 2),
-                                   cell_text(rows, 0, 3), cell_int(rows, 0, 4), cell_text(rows, 0, 5)};
-    return rows != NULL;
+    if (!rows)
+        return false;
+    int count = cell_text(rows, 0, COLUMN_POSITION) ? PQntuples(rows) : 0;
+    *page = (struct feed_page){
+        .head = cell_int(rows, 0, COLUMN_HEAD),
+        .pruned_through = cell_int(rows, 0, COLUMN_PRUNED_THROUGH),
+        .first_cursor = cell_text(rows, 0, COLUMN_FIRST_CURSOR),
+        .reached = count == range->limit ? cells_place(rows, count - 1, COLUMN_POSITION)
+                                         : cells_place(rows, 0, COLUMN_STOP),
+        .count = (size_t)count,
+    };
+    if (!(page->events = arena_array(arena, struct feed_event, page->count, err)) ||
+        !(page->audiences = arena_array(arena, struct audience, page->count, err)))
+        return false;
+    for (int row = 0; row < count; row++) {
+        page->events[row] =
+            (struct feed_event){cells_place(rows, row, COLUMN_POSITION), cell_text(rows, row, COLUMN_EVENT)};
+        page->audiences[row] = cells_audience(rows, row, COLUMN_AUDIENCE);
+    }
+    return true;
 }

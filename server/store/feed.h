@@ -23,12 +23,23 @@ struct feed_range {
 };
 
 /* A cursor is "<position>-<mark>". The mark is of the row there, and is empty if there is none. */
+struct feed_place {
+    int64_t position;
+    const char *cursor;
+};
+
+struct feed_event {
+    struct feed_place place;
+    const char *json; /* a CloudEvent */
+};
+
 struct feed_page {
     int64_t head, pruned_through;
     const char *first_cursor; /* of where it began */
-    const char *next_cursor;
-    int64_t reached;
-    const char *events; /* a JSON array of CloudEvents, or NULL for none */
+    struct feed_place reached;
+    struct feed_event *events;  /* also those that the grantees may not see */
+    struct audience *audiences; /* of each event */
+    size_t count;
 };
 
 /* Looks at a bounded stretch, however little of it passes the filter. The text belongs to the arena. */

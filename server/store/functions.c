@@ -26,9 +26,8 @@ bool store_list_functions(struct store *store, struct arena *arena, const struct
                           const char *namespace, struct listing_range range, struct listing *listing,
                           struct error *err)
 {
-    /* A function has no grants of its own. */
-    struct query query = QUERY(list_functions, warehouse_id->text, namespace, range.after,
-                               NUMBER(range.granted_to ? 0 : range.limit));
+    struct query query =
+        QUERY(list_functions, warehouse_id->text, namespace, range.after, NUMBER(range.limit));
     return listing_from_rows(arena, store_query(store, arena, &query, err), listing, err);
 }
 

@@ -5,7 +5,7 @@
 
 // clang-format off
 #define READ_HISTORY(filter)                                                                               \
-    TIMELINE("CASE WHEN " CHANGE_SHOWS_TO("$7") " THEN " CHANGE_JSON " END",                               \
+    TIMELINE(CHANGE_JSON, CHANGE_AUDIENCE("$7"),                                                           \
              "history WHERE action <> 'aborted' AND " filter, "at", "operation_id", "ordinal")
 
 /* One for each index. */

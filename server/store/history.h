@@ -11,7 +11,7 @@ struct history_filter {
     const char *grantees; /* of a reader who is no administrator */
 };
 
-/* A row that the grantees may not see comes without its JSON. The rows belong to the arena. */
+/* Also those that the grantees may not see. The rows belong to the arena. */
 bool store_read_history(struct store *store, struct arena *arena, const struct history_filter *filter,
                         const struct timeline_range *range, struct timeline *timeline, struct error *err)
     MUST_CHECK;

@@ -7,7 +7,6 @@
 struct listing_range {
     const char *after; /* empty for the beginning */
     int64_t limit;
-    const char *granted_to; /* unless NULL, only names that have or lead to a grant of these grantees */
 };
 
 struct listing {

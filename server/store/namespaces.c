@@ -15,9 +15,9 @@ STATEMENT(
 
 #define LIST_WHERE(condition)                                                          \
     "SELECT path FROM namespaces WHERE warehouse_id = $1 AND path > $2 AND " condition \
-    " AND ($4::uuid[] IS NULL OR leads_to_grant($1, path, $4)) ORDER BY path LIMIT $3"
+    " ORDER BY path LIMIT $3"
 STATEMENT(list_top_namespaces, LIST_WHERE("parent IS NULL"));
-STATEMENT(list_child_namespaces, LIST_WHERE("parent = $5"));
+STATEMENT(list_child_namespaces, LIST_WHERE("parent = $4"));
 
 STATEMENT(insert_namespace,
           "INSERT INTO namespaces (id, warehouse_id, path, parent, properties, location_key)"
@@ -56,10 +56,8 @@ bool store_list_namespaces(struct store *store, struct arena *arena, const struc
                            struct error *err)
 {
     const char *limit = NUMBER(range.limit);
-    struct query query =
-        parent
-            ? QUERY(list_child_namespaces, warehouse_id->text, range.after, limit, range.granted_to, parent)
-            : QUERY(list_top_namespaces, warehouse_id->text, range.after, limit, range.granted_to);
+    struct query query = parent ? QUERY(list_child_namespaces, warehouse_id->text, range.after, limit, parent)
+                                : QUERY(list_top_namespaces, warehouse_id->text, range.after, limit);
     return listing_from_rows(arena, store_query(store, arena, &query, err), listing, err);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/uuid.h"
+#include "store/audience.h"
 
 /* A place in that order. */
 struct timeline_cursor {
@@ -22,6 +23,6 @@ struct timeline_row {
 
 struct timeline {
     struct timeline_row *rows;
+    struct audience *audiences; /* of each row */
     size_t count;
-    const struct timeline_cursor *paused_at; /* if the search for more rows was broken off there */
 };

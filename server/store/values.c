@@ -52,6 +52,12 @@ struct uuid cell_uuid(const PGresult *rows, int row, int column)
     return uuid;
 }
 
+struct audience cells_audience(const PGresult *rows, int row, int first_column)
+{
+    return (struct audience){cell_text(rows, row, first_column), cell_text(rows, row, first_column + 1),
+                             cell_text(rows, row, first_column + 2), cell_text(rows, row, first_column + 3)};
+}
+
 const char *only_cell(const PGresult *rows)
 {
     return rows ? cell_text(rows, 0, 0) : NULL;
@@ -75,11 +81,14 @@ bool timeline_from_rows(struct arena *arena, const PGresult *rows, struct timeli
     if (!rows)
         return false;
     *timeline = (struct timeline){.count = (size_t)PQntuples(rows)};
-    if (!(timeline->rows = arena_array(arena, struct timeline_row, timeline->count, err)))
+    if (!(timeline->rows = arena_array(arena, struct timeline_row, timeline->count, err)) ||
+        !(timeline->audiences = arena_array(arena, struct audience, timeline->count, err)))
         return false;
-    for (int row = 0; row < PQntuples(rows); row++)
+    for (int row = 0; row < PQntuples(rows); row++) {
         timeline->rows[row] =
             (struct timeline_row){{cell_int(rows, row, 0), cell_uuid(rows, row, 1), cell_int(rows, row, 2)},
                                   cell_text(rows, row, 3)};
+        timeline->audiences[row] = cells_audience(rows, row, 4);
+    }
     return true;
 }

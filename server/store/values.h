@@ -27,12 +27,30 @@ static inline const char *uuid_or_null(const struct uuid *uuid)
 #define LEVELS(column) "string_to_array(" column ", chr(31))"
 #define IN_MS(parameter) "now() + " parameter " * interval '1 ms'"
 
+/* The SQL for the name of a row's warehouse. */
+#define WAREHOUSE_NAME "(SELECT name FROM warehouses WHERE id = warehouse_id)"
+
+/* The SQL for the columns of a struct audience. Those that take a search are spared if `grantees` is null. */
+// clang-format off
+#define AUDIENCE(grantees, privilege, namespace, relation_id)                                                 \
+    privilege ", CASE WHEN " grantees "::uuid[] IS NOT NULL THEN " WAREHOUSE_NAME " END,"                     \
+    " CASE WHEN " grantees "::uuid[] IS NOT NULL THEN " namespace " END, " relation_id
+
+/* For its `namespace`: the SQL for where something inherits from. The first look spares most rows the call. */
+#define PLACE_AS_OF(warehouse, place, time)                                                                   \
+    "coalesce((SELECT path FROM namespaces AS n WHERE n.warehouse_id = " warehouse " AND path = " place       \
+    " AND n.created_at <= " time "), surviving_namespace(" warehouse ", " place ", " time "))"
+#define PLACE_OF_DROPPED PLACE_AS_OF("relations.warehouse_id", "dropped_from", "dropped_at")
+#define PLACE_OF_RELATION(id)                                                                                 \
+    "(SELECT coalesce(namespace, " PLACE_OF_DROPPED ") FROM relations WHERE relations.id = " id ")"
+// clang-format on
+
 /* The SQL for a range of a timeline, whose first four parameters follow. `source` ends in a condition. */
 #define CURSOR_TIME "coalesce('epoch'::timestamptz + $1 * interval '1 us', 'infinity')"
 // clang-format off
-#define TIMELINE(json, source, at, id, ordinal)                                                               \
-    "SELECT " MICROSECONDS(at) ", " id ", " ordinal ", json_strip_nulls(" json ")"  \
-    " FROM " source " AND " at " <= " CURSOR_TIME                                                             \
+#define TIMELINE(json, audience, source, at, id, ordinal)                                                     \
+    "SELECT " MICROSECONDS(at) ", " id ", " ordinal ", json_strip_nulls(" json "),"                          \
+    " " audience " FROM " source " AND " at " <= " CURSOR_TIME                                                \
     " AND (" at ", " id ", " ordinal ") < (" CURSOR_TIME ", $2, $3::bigint)"                                  \
     " ORDER BY " at " DESC, " id " DESC, " ordinal " DESC LIMIT $4"
 // clang-format on
@@ -53,6 +71,7 @@ const char *cell_text(const PGresult *rows, int row, int column);
 int64_t cell_int(const PGresult *rows, int row, int column);
 bool cell_bool(const PGresult *rows, int row, int column);
 struct uuid cell_uuid(const PGresult *rows, int row, int column);
+struct audience cells_audience(const PGresult *rows, int row, int first_column);
 
 /* The rest take the rows of a query, and pass NULL, from one that failed, on as failure. */
 

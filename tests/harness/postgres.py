@@ -165,6 +165,14 @@ class Postgres:
             like,
         )
 
+    def buffer_count(self, database: Database) -> int:
+        """How many pages of tables and indexes its statements have looked at."""
+        return self._admin.value(
+            "SELECT coalesce(sum(shared_blks_hit + shared_blks_read), 0)::bigint FROM pg_stat_statements"
+            " JOIN pg_database ON oid = dbid WHERE datname = %s",
+            database.name,
+        )
+
     def _is_ready(self) -> bool:
         if self._process.poll() is not None:
             raise RuntimeError("PostgreSQL did not start:\n" + (self._directory / "log").read_text())

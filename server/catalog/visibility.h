@@ -1,0 +1,26 @@
+/*
+ * What listings and the history show to a caller who is no administrator.
+ *
+ * Inherited grants are looked up in the caller's session. The database is asked only about grants on
+ * relations, once for a whole page.
+ */
+#pragma once
+
+#include "catalog/call.h"
+#include "store/audience.h"
+#include "store/listing.h"
+
+/*
+ * For each of some rows that have just been read, whether the caller may see it. The session is confirmed
+ * again first, so no row shows by a grant that was revoked before the row was written.
+ */
+const bool *call_find_shown(struct call *call, struct arena *arena, const struct audience *audiences,
+                            size_t count, struct error *err) MUST_CHECK;
+
+/* The children of `parent`, which is NULL for the top, that have or lead to a grant of the caller's. */
+bool call_list_granted_namespaces(struct call *call, const char *parent, struct listing_range range,
+                                  struct listing *listing, struct error *err) MUST_CHECK;
+
+/* Together, call_can_see_warehouse for any number of warehouses in one query. */
+bool call_list_granted_warehouses(struct call *call, struct listing *granted, struct error *err) MUST_CHECK;
+bool call_sees_warehouse(const struct call *call, const struct listing *granted, const char *name);
