@@ -668,7 +668,7 @@ paths:
         - { $ref: "#/components/parameters/PageSize" }
       responses:
         "200":
-          description: Those on which the caller holds a privilege, newest first.
+          description: Those on which the caller holds a privilege, newest first. A page may be short or empty even though more follow.
           content: { application/json: { schema: { $ref: "#/components/schemas/DroppedPage" } } }
         "4XX": { $ref: "#/components/responses/Refused" }
         "5XX": { $ref: "#/components/responses/Failed" }
@@ -836,7 +836,7 @@ paths:
         - { $ref: "#/components/parameters/PageSize" }
       responses:
         "200":
-          description: Those of the tables that the caller manages, and the loads of those that it writes; newest first.
+          description: Those of the tables that the caller manages, and the loads of those that it writes; newest first. A page may be short or empty even though more follow.
           content: { application/json: { schema: { $ref: "#/components/schemas/JobPage" } } }
         "4XX": { $ref: "#/components/responses/Refused" }
         "5XX": { $ref: "#/components/responses/Failed" }

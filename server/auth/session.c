@@ -92,3 +92,18 @@ unsigned session_rights(const struct session *session, const char *warehouse, st
     }
     return rights;
 }
+
+const char *session_next_namespace(const struct session *session, const char *warehouse, const char *start)
+{
+    const struct inheritance place = {warehouse, slice_of(start)};
+    size_t low = 0, high = session->grant_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_places(&session->grants[middle], &place) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool is_found = low < session->grant_count && text_equals(session->grants[low].warehouse, warehouse);
+    return is_found ? session->grants[low].namespace.data : NULL;
+}

@@ -43,3 +43,6 @@ static inline bool session_is_admin(const struct session *session)
 
 /* The rights in a namespace, from grants on it and above it. `path` is empty for the warehouse itself. */
 unsigned session_rights(const struct session *session, const char *warehouse, struct slice path);
+
+/* In byte order, the first path from `start` on that has a grant: empty for the warehouse, NULL for none. */
+const char *session_next_namespace(const struct session *session, const char *warehouse, const char *start);

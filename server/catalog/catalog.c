@@ -23,7 +23,7 @@ struct catalog *catalog_open(struct arena *arena, const struct catalog_options *
     catalog->options = *options;
 
     /* Half of the workers may wait in queues, and half for storage. Neither half is ever quite used up. */
-    bool ok = (catalog->cache = cache_new(arena, options->cache_size, options->budget, err)) &&
+    bool ok = (catalog->cache = cache_new(arena, options->cache_size, err)) &&
               (catalog->manifests = manifest_cache_new(arena, options->manifest_cache_size, err)) &&
               (catalog->warehouses = warehouses_new(arena, options->max_workers / 2, err)) &&
               (catalog->queues = queues_new(arena, options->max_workers / 2, err)) &&

@@ -111,7 +111,8 @@ static bool claim_for_file(struct call *call, struct arena *scratch, struct part
 static bool prepare(struct call *call, struct arena *scratch, struct participant *participant,
                     struct error *err)
 {
-    if (!(participant->next = document_new(err)) || !participant->propose(call, scratch, participant, err))
+    if (!(participant->next = document_new(call->catalog->options.budget, err)) ||
+        !participant->propose(call, scratch, participant, err))
         return false;
     if (!is_changed(participant))
         return true;

@@ -17,15 +17,20 @@ struct undrop {
     struct identifier name; /* unset for its last one */
 };
 
+static bool read_dropped(struct call *call, const void *filter, const struct timeline_range *range,
+                         struct timeline *dropped, struct error *err)
+{
+    const struct identifier *name = filter;
+    return store_list_dropped(call->store, call->arena, &call->warehouse->id, name->namespace.path,
+                              name->name, call->caller->grantees, range, dropped, err);
+}
+
 bool catalog_list_dropped(struct call *call, const struct identifier *filter, struct page page,
                           struct error *err)
 {
     struct timeline_range range;
-    struct timeline dropped;
     return timeline_range_of(page, &range, err) && call_enter_warehouse(call, err) &&
-           store_list_dropped(call->store, call->arena, &call->warehouse->id, filter->namespace.path,
-                              filter->name, call->caller->grantees, &range, &dropped, err) &&
-           call_return_timeline(call, "dropped", &range, &dropped, err);
+           call_return_timeline(call, "dropped", read_dropped, filter, &range, err);
 }
 
 static bool find_and_authorise(struct call *call, struct arena *arena, const char *id,

@@ -58,15 +58,20 @@ bool catalog_order_upkeep(struct call *call, const struct identifier *identifier
     return true;
 }
 
+static bool read_jobs(struct call *call, const void *filter, const struct timeline_range *range,
+                      struct timeline *jobs, struct error *err)
+{
+    const struct identifier *name = filter;
+    return store_list_jobs(call->store, call->arena, &call->warehouse->id, name->namespace.path, name->name,
+                           call->caller->grantees, range, jobs, err);
+}
+
 bool catalog_list_jobs(struct call *call, const struct identifier *filter, struct page page,
                        struct error *err)
 {
     struct timeline_range range;
-    struct timeline jobs;
     return timeline_range_of(page, &range, err) && call_enter_warehouse(call, err) &&
-           store_list_jobs(call->store, call->arena, &call->warehouse->id, filter->namespace.path,
-                           filter->name, call->caller->grantees, &range, &jobs, err) &&
-           call_return_timeline(call, "jobs", &range, &jobs, err);
+           call_return_timeline(call, "jobs", read_jobs, filter, &range, err);
 }
 
 bool catalog_show_job(struct call *call, const char *id, struct error *err)

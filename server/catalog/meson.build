@@ -80,6 +80,7 @@ catalog = declare_dependency(
     'upkeep/walk.c',
     'upkeep/witness.c',
     'views.c',
+    'visibility.c',
     'warehouse.c',
     'warehouse_admin.c',
     'warehouse_settings.c',

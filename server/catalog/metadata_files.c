@@ -48,7 +48,7 @@ static bool read_into(struct document *document, struct call *call, const struct
 struct document *metadata_file_read(struct call *call, const struct pointer *pointer,
                                     const struct document *earlier, struct error *err)
 {
-    SCOPED(document_release) struct document *document = document_new(err);
+    SCOPED(document_release) struct document *document = document_new(call->catalog->options.budget, err);
     return document && read_into(document, call, pointer, earlier, err) ? TAKE(document) : NULL;
 }
 

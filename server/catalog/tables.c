@@ -44,7 +44,8 @@ static bool propose_create(struct call *call, struct arena *scratch, struct part
 static bool attempt_staging(struct call *call, struct arena *scratch, void *context, struct error *err)
 {
     struct participant *participant = context;
-    SCOPED(document_release) struct document *staged = participant->next = document_new(err);
+    SCOPED(document_release)
+    struct document *staged = participant->next = document_new(call->catalog->options.budget, err);
     struct claims *claims = &participant->claims;
     struct record outcome = {RECORD_STAGED};
     if (!staged || !target_look_up(call, scratch, &participant->target, err) ||

@@ -17,8 +17,9 @@ STATEMENT(list_dropped,
                    " 'name', name, 'metadata-location', metadata_location,"
                    " 'dropped-at', " ISO_TIME("dropped_at") ", 'kept-until', " ISO_TIME("kept_until") ","
                    " 'purge-requested', purge_requested)",
+                   AUDIENCE("$8", "'list'", PLACE_OF_DROPPED, "id"),
                    "relations WHERE warehouse_id = $5 AND " IS_KEPT " AND dropped_from = coalesce($6, dropped_from)"
-                   " AND name = coalesce($7, name) AND ($8::uuid[] IS NULL OR privileges_on(relations, $8) <> '{}')",
+                   " AND name = coalesce($7, name)",
                    "dropped_at", "id", "0::integer"));
 
 STATEMENT(find_dropped,

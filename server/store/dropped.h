@@ -22,7 +22,7 @@ struct dropped_row {
     struct uuid purge_id; /* of a purge that is waiting or running */
 };
 
-/* Those on which the grantees hold a privilege. `namespace` and `name` narrow it, and may be NULL. */
+/* Also those that the grantees may not see. `namespace` and `name` narrow it, and may be NULL. */
 bool store_list_dropped(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
                         const char *namespace, const char *name, const char *grantees,
                         const struct timeline_range *range, struct timeline *timeline, struct error *err)

@@ -24,14 +24,15 @@
     " 'due-at', CASE WHEN state = 'queued' THEN " ISO_TIME("due_at") " END, 'attempts', attempts,"          \
     " 'progress', " progress ", 'error', " ERROR_FOR(grantees) ")"
 
+#define PRIVILEGE_TO_SEE "CASE WHEN jobs.kind = 'load' THEN 'write' ELSE 'manage' END"
 #define SHOWS_TO(grantees)                                                                                  \
     "(" grantees "::uuid[] IS NULL OR (SELECT privileges_on(relations, " grantees ")"                       \
-    " && ARRAY['manage', CASE WHEN jobs.kind = 'load' THEN 'write' END]"                                    \
-    " FROM relations WHERE id = jobs.relation_id))"
+    " && ARRAY['manage', " PRIVILEGE_TO_SEE "] FROM relations WHERE id = jobs.relation_id))"
 
 STATEMENT(list_jobs, TIMELINE(JOB_JSON("progress - 'paths'", "$8"),
+                              AUDIENCE("$8", PRIVILEGE_TO_SEE, PLACE_OF_RELATION("relation_id"), "relation_id"),
                               "jobs WHERE warehouse_id = $5 AND namespace = coalesce($6, namespace)"
-                              " AND name = coalesce($7, name) AND " SHOWS_TO("$8"),
+                              " AND name = coalesce($7, name)",
                               "created_at", "id", "0::integer"));
 
 STATEMENT(describe_job, "SELECT coalesce((SELECT json_strip_nulls(" JOB_JSON("progress", "$3") ")::text"

@@ -38,6 +38,7 @@ store = declare_dependency(
     'prune.c',
     'relations.c',
     'values.c',
+    'visibility.c',
     'warehouses.c',
     migrations,
     dependencies: store_dependencies,

@@ -36,8 +36,7 @@ STATEMENT(want_relation, "UPDATE relations SET wanted_until = clock_timestamp() 
 
 #define LIST_KIND(kind)                                                                           \
     "SELECT name FROM relations WHERE warehouse_id = $1 AND namespace = $2 AND kind = '" kind "'" \
-    " AND name > $3 AND ($5::uuid[] IS NULL OR EXISTS (SELECT FROM grants WHERE relation_id = id" \
-    " AND grantee_id = ANY ($5) OFFSET 0)) ORDER BY name LIMIT $4"
+    " AND name > $3 ORDER BY name LIMIT $4"
 STATEMENT(list_tables, LIST_KIND("table"));
 STATEMENT(list_views, LIST_KIND("view"));
 
@@ -114,7 +113,6 @@ bool store_list_relations(struct store *store, struct arena *arena, const struct
                           struct listing *listing, struct error *err)
 {
     const struct statement *list = kind == RELATION_VIEW ? &list_views : &list_tables;
-    struct query query =
-        QUERY(*list, warehouse_id->text, namespace, range.after, NUMBER(range.limit), range.granted_to);
+    struct query query = QUERY(*list, warehouse_id->text, namespace, range.after, NUMBER(range.limit));
     return listing_from_rows(arena, store_query(store, arena, &query, err), listing, err);
 }
