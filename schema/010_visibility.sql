@@ -1,7 +1,9 @@
 -- What a caller may see of listings and of the history, at a cost that does not grow with its grants and roles.
 --
 -- The daemon holds a caller's inherited grants in memory. So a query only says where a row inherits from and which
--- privilege it needs, and the daemon decides. change_shows_to stays for daemons of schema 6 during a rollout.
+-- privilege it needs, and the daemon decides.
+
+DROP FUNCTION change_shows_to;
 
 -- The innermost namespace around `place` that already existed at that time, or '' for the warehouse. What was dropped
 -- then inherits from there, and not from later namesakes. A parent is always older than its children.

@@ -8,6 +8,7 @@ struct provenance {
     const char *host;
     const char *origin;
     const char *forwarding_header; /* the name of one, such as X-Forwarded-For */
+    bool is_http_1_0;
 };
 
 /* A refusal is ERR_FORBIDDEN. */

@@ -5,6 +5,7 @@
 #include "base/json_read.h"
 #include "base/json_write.h"
 #include "base/url.h"
+#include "cli/listing.h"
 #include "cli/object.h"
 #include "cli/print.h"
 #include "cli/typed.h"
@@ -58,12 +59,11 @@ static bool summarise(struct arena *arena, json_t *change, struct error *err)
 
 static const char *const columns[] = {"at", "principal", "action", "warehouse", "object", "details", NULL};
 
-static const json_t *ask(struct client *client, const struct values *values, struct buf *path,
-                         struct error *err)
+static const char *narrow(struct buf *path, const struct values *values)
 {
     url_append_parameter(path, "principal", values->principal);
     url_append_parameter(path, "warehouse", values->warehouse);
-    return client_call(client, "GET", buf_finish(path), NULL, err);
+    return buf_finish(path);
 }
 
 static bool print_event(const struct client *client, const json_t *event, struct error *err)
@@ -99,7 +99,8 @@ static bool follow_once(struct values *values, char cursor[MAX_CURSOR_LEN], stru
     /* The first reply comes at once, so that there is a cursor to go on from after any failure. */
     buf_printf(&path, "/management/v1/events?last=%" PRId64 "&wait=%d", values->limit, *cursor ? WAIT_S : 0);
     url_append_parameter(&path, "cursor", *cursor ? cursor : values->cursor);
-    const json_t *reply = ask(&client, values, &path, err), *events = json_object_get(reply, "events");
+    const json_t *reply = client_call(&client, "GET", narrow(&path, values), NULL, err),
+                 *events = json_object_get(reply, "events");
     const char *next;
     values->client.reply_status = client.reply_status;
     if (!reply || !json_get_string(reply, "next-cursor", REQUIRED, &next, err))
@@ -130,29 +131,6 @@ static bool follow(struct values *values, struct error *err)
     }
 }
 
-/* As one page. The server's own come short for a caller who may see only some of the changes. */
-static const json_t *fetch_newest(struct values *values, struct error *err)
-{
-    struct client *client = &values->client;
-    json_t *changes = json_adopt(client->arena, json_array(), err), *page = NULL;
-    for (const char *token = ""; changes && token && (int64_t)json_array_size(changes) < values->limit;) {
-        struct buf path = buf_start(client->arena, err);
-        buf_printf(&path, "/management/v1/history?pageSize=%" PRId64,
-                   values->limit - (int64_t)json_array_size(changes));
-        url_append_parameter(&path, "pageToken", token);
-        json_t *more;
-        if (!(page = (json_t *)ask(client, values, &path, err)) ||
-            !json_get_array(page, "changes", REQUIRED, &more, err))
-            return NULL;
-        if (json_array_extend(changes, more) != 0 || json_object_set(page, "changes", changes) != 0) {
-            (void)fail_out_of_memory(err);
-            return NULL;
-        }
-        token = json_string_value(json_object_get(page, "next-page-token"));
-    }
-    return client_replace_reply(client, page, err) ? page : NULL;
-}
-
 static bool show_history(struct arena *arena, char *const *arguments, struct error *err)
 {
     struct values values = {0};
@@ -162,7 +140,10 @@ static bool show_history(struct arena *arena, char *const *arguments, struct err
         return follow(&values, err);
     if (values.cursor)
         return fail(err, ERR_BAD_REQUEST, "--cursor needs --follow");
-    const json_t *reply = fetch_newest(&values, err);
+    struct buf path = buf_start(arena, err);
+    buf_append_text(&path, "/management/v1/history?");
+    const json_t *reply =
+        listing_fetch_first(&values.client, narrow(&path, &values), "changes", values.limit, err);
     if (!reply || client_printed_json(&values.client))
         return reply != NULL;
 

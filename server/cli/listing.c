@@ -9,16 +9,17 @@ enum {
     PAGE_SIZE = 1000
 };
 
-static const json_t *fetch_page(struct client *client, struct arena *page, const char *path,
-                                const char *token, struct error *err)
+static json_t *fetch_page(struct client *client, struct arena *page, const char *path, int64_t size,
+                          const char *token, struct error *err)
 {
     struct client reader = client_within(client, page);
     struct buf query = buf_start(page, err);
-    buf_printf(&query, "%s%cpageSize=%d", path, strchr(path, '?') ? '&' : '?', PAGE_SIZE);
+    buf_printf(&query, "%s%s", path, strchr(path, '?') ? "" : "?");
+    url_append_parameter(&query, "pageSize", NUMBER(size));
     url_append_parameter(&query, "pageToken", token);
     const json_t *reply = client_call(&reader, "GET", buf_finish(&query), NULL, err);
     client->reply_status = reader.reply_status;
-    return reply;
+    return (json_t *)reply;
 }
 
 bool listing_visit(struct client *client, const char *path, const char *key, listing_visitor *visit,
@@ -29,7 +30,7 @@ bool listing_visit(struct client *client, const char *path, const char *key, lis
     SCOPED(arena_free) struct arena *previous = NULL; /* holds the token */
     for (const char *token = "";;) {
         SCOPED(arena_free) struct arena *page = arena_new_scratch(client->arena, err);
-        const json_t *reply = page ? fetch_page(client, page, path, token, err) : NULL;
+        const json_t *reply = page ? fetch_page(client, page, path, PAGE_SIZE, token, err) : NULL;
         const char *next = "";
         json_t *items = NULL;
         if (!reply || !json_get_array(reply, key, OPTIONAL, &items, err) ||
@@ -46,6 +47,23 @@ bool listing_visit(struct client *client, const char *path, const char *key, lis
         previous = TAKE(page);
         token = next;
     }
+}
+
+const json_t *listing_fetch_first(struct client *client, const char *path, const char *key, int64_t limit,
+                                  struct error *err)
+{
+    json_t *items = path ? json_adopt(client->arena, json_array(), err) : NULL, *page = NULL, *more;
+    for (const char *token = ""; items && token && (int64_t)json_array_size(items) < limit;) {
+        page = fetch_page(client, client->arena, path, limit - (int64_t)json_array_size(items), token, err);
+        if (!page || !json_get_array(page, key, REQUIRED, &more, err))
+            return NULL;
+        if (json_array_extend(items, more) != 0 || json_object_set(page, key, items) != 0) {
+            (void)fail_out_of_memory(err);
+            return NULL;
+        }
+        token = json_string_value(json_object_get(page, "next-page-token"));
+    }
+    return client_replace_reply(client, page, err) ? page : NULL;
 }
 
 static bool collect(void *items, json_t *item, struct error *err)

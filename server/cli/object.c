@@ -126,15 +126,16 @@ const char *object_action(const struct client *client, const struct object *obje
 }
 
 static const char *query_from(const struct client *client, const struct object *object, const char *route,
-                              const char *key, const char *value, struct error *err)
+                              const char *kind, struct error *err)
 {
-    const char *start = client_path(client, err, "/management/v1/warehouses/%s/%s?%s=%s", object->warehouse,
-                                    route, key, value);
+    const char *start =
+        client_path(client, err, "/management/v1/warehouses/%s/%s?", object->warehouse, route);
     const char *namespace = start ? object_namespace(client->arena, object, err) : NULL;
     if (!namespace)
         return NULL;
     struct buf path = buf_start(client->arena, err);
     buf_append_text(&path, start);
+    url_append_parameter(&path, "on", kind);
     url_append_parameter(&path, "namespace", *namespace ? namespace : NULL);
     url_append_parameter(&path, "name", object->name);
     return buf_finish(&path);
@@ -143,13 +144,13 @@ static const char *query_from(const struct client *client, const struct object *
 const char *object_query(const struct client *client, const struct object *object, const char *route,
                          struct error *err)
 {
-    return query_from(client, object, route, "on", object->kind, err);
+    return query_from(client, object, route, object->kind, err);
 }
 
 const char *object_listing(const struct client *client, const struct object *object, const char *route,
-                           int64_t limit, struct error *err)
+                           struct error *err)
 {
-    return query_from(client, object, route, "pageSize", NUMBER(limit), err);
+    return query_from(client, object, route, NULL, err);
 }
 
 static void append_name(struct buf *out, const char *text)

@@ -67,9 +67,9 @@ const char *object_action(const struct client *client, const struct object *obje
 const char *object_query(const struct client *client, const struct object *object, const char *route,
                          struct error *err) MUST_CHECK;
 
-/* The same for the first page of a listing that it narrows. */
+/* The same for a listing that it narrows. */
 const char *object_listing(const struct client *client, const struct object *object, const char *route,
-                           int64_t limit, struct error *err) MUST_CHECK;
+                           struct error *err) MUST_CHECK;
 
 /* An array of levels and a name, which may be NULL, as people type them. */
 const char *object_dotted_name(struct arena *arena, const json_t *levels, const char *name, struct error *err)

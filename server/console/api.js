@@ -56,6 +56,8 @@ async function getBatch(path, member, signal, query) {
     const reply = await get(path, signal, { pageToken: "", pageSize: BATCH_SIZE, ...query });
     const pageToken = reply["next-page-token"];
     const older = () => getBatch(path, member, signal, { ...query, pageToken });
+    // A page can be empty although more follow, for a caller who may see only some of the rows.
+    if (pageToken && reply[member].length === 0) return older();
     return { rows: reply[member], older: pageToken ? older : undefined };
 }
 

@@ -19,7 +19,8 @@ static struct provenance provenance_of(const struct request *request)
     static const char *const forwarding_headers[] = {
         "Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Via"};
     struct provenance provenance = {.host = request_header(request, MHD_HTTP_HEADER_HOST),
-                                    .origin = request_header(request, MHD_HTTP_HEADER_ORIGIN)};
+                                    .origin = request_header(request, MHD_HTTP_HEADER_ORIGIN),
+                                    .is_http_1_0 = request->framing.is_http_1_0};
     for (size_t i = 0; i < COUNT_OF(forwarding_headers) && !provenance.forwarding_header; i++)
         if (request_header(request, forwarding_headers[i]))
             provenance.forwarding_header = forwarding_headers[i];

@@ -56,7 +56,7 @@ bool framing_check(const struct request *request, const char *version, struct fr
         return fail(err, ERR_BAD_REQUEST,
                     "A request may have one Content-Length or one Transfer-Encoding, not more");
 
-    *framing = (struct framing){.is_chunked = census.encodings > 0};
+    *framing = (struct framing){.is_http_1_0 = is_old, .is_chunked = census.encodings > 0};
     if (census.encodings &&
         !slice_is_nocase(slice_of(request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING)), "chunked"))
         return fail(err, ERR_BAD_REQUEST, "The only Transfer-Encoding that is supported is chunked");

@@ -8,6 +8,7 @@
 struct request;
 
 struct framing {
+    bool is_http_1_0;
     bool is_chunked;
     int64_t length; /* 0 when chunked */
 };

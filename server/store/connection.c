@@ -205,8 +205,7 @@ PGresult *connection_run_script(struct connection *connection, const char *sql, 
 {
     PQexitPipelineMode(connection->pg);
     SCOPED(PQclear) PGresult *result = PQexec(connection->pg, sql);
-    ExecStatusType status = PQresultStatus(result);
-    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY)
+    if (PQresultStatus(result) == PGRES_COMMAND_OK || PQresultStatus(result) == PGRES_TUPLES_OK)
         return TAKE(result);
     translate_error(result, err);
     return NULL;

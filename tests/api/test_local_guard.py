@@ -1,8 +1,12 @@
 """With --auth unset, the daemon serves only its own machine: no web page, and nothing behind a proxy."""
 
+import socket
+
 import pytest
 
 from harness.catalog import Namespace
+from harness.network import LOOPBACK
+from harness.waiting import PATIENCE_S
 
 FOREIGN = [
     ("Host", "catalog.example"),
@@ -23,6 +27,16 @@ def test_a_request_from_elsewhere_is_refused_and_changes_nothing(daemon, table, 
     foreign.load().error(403, "ForbiddenException")
     foreign.drop().error(403, "ForbiddenException", says="--auth")
     assert table.exists()
+
+
+def test_so_is_what_nginx_passes_on_with_its_defaults(daemon):
+    request = f"GET /v1/config HTTP/1.0\r\nHost: 127.0.0.1:{daemon.port}\r\nConnection: close\r\n\r\n"
+    with socket.create_connection((LOOPBACK, daemon.port), PATIENCE_S) as connection:
+        connection.sendall(request.encode())
+        with connection.makefile() as replies:
+            reply = replies.read()
+    assert reply.split()[1] == "403"
+    assert "through a proxy" in reply
 
 
 @pytest.mark.parametrize("host", ["localhost", "LOCALHOST:{}", "127.0.0.1:{}", "[::1]:{}"])

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/json_read.h"
+#include "cli/listing.h"
 #include "cli/object.h"
 #include "cli/print.h"
 #include "cli/table/job.h"
@@ -47,10 +48,8 @@ static bool start(struct values *values, struct arena *arena, const struct setti
 
 static json_t *fetch(struct values *values, int64_t limit, struct error *err)
 {
-    const char *path = object_listing(&values->client, &values->object, "dropped", limit, err);
-    const json_t *reply = client_call(&values->client, "GET", path, NULL, err);
-    json_t *dropped;
-    return reply && json_get_array(reply, "dropped", REQUIRED, &dropped, err) ? dropped : NULL;
+    const char *path = object_listing(&values->client, &values->object, "dropped", err);
+    return json_object_get(listing_fetch_first(&values->client, path, "dropped", limit, err), "dropped");
 }
 
 static bool list(struct arena *arena, char *const *arguments, struct error *err)

@@ -22,6 +22,21 @@ bool remote_table_accept(struct remote_table *table, const json_t *reply, struct
     return client_replace_reply(table->client, json_adopt(table->client->arena, shown, err), err);
 }
 
+/* Requires the table's UUID, which old v1 tables lack. Later failures are left in `err`. */
+static void begin_commit(struct remote_table *table, struct error *err)
+{
+    const json_t *uuid = json_member(table->metadata, "table-uuid");
+    table->requirements = table->updates = buf_start(table->client->arena, err);
+    json_open_array(&table->updates, NULL);
+    json_open_array(&table->requirements, NULL);
+    if (!uuid)
+        return;
+    json_open_object(&table->requirements, NULL);
+    json_write_string(&table->requirements, "type", "assert-table-uuid");
+    json_write_tree(&table->requirements, "uuid", uuid);
+    json_close_object(&table->requirements);
+}
+
 bool remote_table_load(struct remote_table *table, enum snapshots_wanted wanted, struct error *err)
 {
     struct client *client = table->client;
@@ -30,7 +45,7 @@ bool remote_table_load(struct remote_table *table, enum snapshots_wanted wanted,
     if (!remote_table_accept(table, client_call(client, "GET", path, NULL, err), err))
         return false;
 
-    remote_table_begin(table, "assert-table-uuid", json_member(table->metadata, "table-uuid"), err);
+    begin_commit(table, err);
     return true;
 }
 
@@ -45,9 +60,8 @@ bool remote_table_register(struct remote_table *table, const char *metadata_loca
     if (overwrites)
         json_write_bool(&body, "overwrite", true);
     json_close_object(&body);
-    const char *route = text_equals(table->object.kind, "view") ? "/register-view" : "/register";
     return remote_table_accept(
-        table, client_post(client, object_route(client, &table->object, route, err), &body, err), err);
+        table, client_post(client, object_route(client, &table->object, "/register", err), &body, err), err);
 }
 
 int32_t remote_table_number(const struct remote_table *table, const char *key)
@@ -78,20 +92,6 @@ bool remote_table_spec(const struct remote_table *table, struct partition_spec *
     return partition_spec_parse(table->client->arena,
                                 remote_table_find(table, "partition-specs", "spec-id", id), REQUIRED, spec,
                                 err);
-}
-
-void remote_table_begin(struct remote_table *table, const char *requirement, const json_t *uuid,
-                        struct error *err)
-{
-    table->requirements = table->updates = buf_start(table->client->arena, err);
-    json_open_array(&table->updates, NULL);
-    json_open_array(&table->requirements, NULL);
-    if (!uuid)
-        return;
-    json_open_object(&table->requirements, NULL);
-    json_write_string(&table->requirements, "type", requirement);
-    json_write_tree(&table->requirements, "uuid", uuid);
-    json_close_object(&table->requirements);
 }
 
 void remote_table_require(struct remote_table *table, const char *what, const char *key)

@@ -56,10 +56,6 @@ struct schema *remote_table_schema(const struct remote_table *table, struct erro
 bool remote_table_spec(const struct remote_table *table, struct partition_spec *spec, struct error *err)
     MUST_CHECK;
 
-/* Begins a commit that requires this UUID, which old v1 tables lack. Later failures are left in `err`. */
-void remote_table_begin(struct remote_table *table, const char *requirement, const json_t *uuid,
-                        struct error *err);
-
 /* Requires that the number under `key` has not changed. The requirement is "assert-" and `what`. */
 void remote_table_require(struct remote_table *table, const char *what, const char *key);
 

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/json_read.h"
+#include "cli/listing.h"
 #include "cli/object.h"
 #include "cli/print.h"
 #include "cli/table/job.h"
@@ -60,7 +61,7 @@ static bool list(struct arena *arena, char *const *arguments, struct error *err)
         !object_parse_table(arena, values.table, values.warehouse, &table, err))
         return false;
     const json_t *reply =
-        client_call(client, "GET", object_listing(client, &table, "jobs", values.limit, err), NULL, err);
+        listing_fetch_first(client, object_listing(client, &table, "jobs", err), "jobs", values.limit, err);
     if (!reply || client_printed_json(client))
         return reply != NULL;
 

@@ -6,7 +6,6 @@ import shlex
 from harness.catalog import Namespace, made
 from harness.lake import needed_by
 from harness.paths import local_path
-from harness.paths import local_path
 from harness.upkeep import WAREHOUSE, await_job, backdate, dropped_as, jobs_of, purge, run_job, undrop
 
 

@@ -1,12 +1,15 @@
 """What a caller with many grants and roles is shown, and what that costs in the database's buffers."""
 
 import itertools
+import json
 
 import pytest
 
 from harness.access import BOOTSTRAP, MANAGEMENT, Principal
-from harness.catalog import Namespace
+from harness.catalog import Namespace, made
 from harness.cluster import Cluster
+from harness.daemon import run_command
+from harness.upkeep import order
 
 COUNT, ROLES = 600, 100
 WAREHOUSE = f"{MANAGEMENT}/warehouses/default"
@@ -115,6 +118,24 @@ def test_pages_of_many_namespaces_add_up_to_the_whole(caller):
     assert [name for page in pages for (name,) in page] == sorted(
         [*(f"n{number}" for number in range(1, COUNT, 2)), "wide"]
     )
+
+
+def test_the_command_goes_on_over_short_pages(cluster):
+    daemon = cluster.start(bootstrap_credential=BOOTSTRAP, job_workers=0)
+    admin = Principal.sign_in(daemon.client())
+    own, other = (made(Namespace.fresh(admin.client).table()) for _ in range(2))
+    caller = admin.create_principal(manage=own)
+    jobs = [order(table, "clean").ok(202)["job-id"] for table in (own, other)]
+    cluster.database.rows(
+        "INSERT INTO growler.jobs (kind, warehouse_id, relation_id, namespace, name, principal)"
+        " SELECT kind, warehouse_id, relation_id, namespace, name, principal"
+        " FROM growler.jobs, generate_series(1, 3000) WHERE id = %s",
+        jobs[1],
+    )
+    shown = run_command(
+        "jobs --json", GROWLER_URL=daemon.url, GROWLER_CREDENTIAL=f"{caller.name}:{caller.secret}"
+    )
+    assert [job["id"] for job in json.loads(shown)["jobs"]] == jobs[:1]
 
 
 def test_a_search_for_what_shows_goes_on_over_short_pages(large):
