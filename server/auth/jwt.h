@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 
 /* Public-key algorithms only, so a published key can never serve as a shared secret. */
 enum jwt_algorithm {

@@ -1,7 +1,7 @@
 #include "base/log.h"
 
 #include "base/files.h"
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "base/thread.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "catalog/cleaned_files.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/claims.h"
 #include "catalog/digest.h"
 #include "catalog/manifest_wave.h"

@@ -10,7 +10,7 @@
 #include "catalog/namespaces.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "iceberg/table_commit.h"
+#include "iceberg/table/table_commit.h"
 #include "store/relations.h"
 
 struct commit {

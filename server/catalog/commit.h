@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/claims.h"
-#include "iceberg/stamp.h"
+#include "iceberg/metadata/stamp.h"
 
 struct participant;
 

@@ -1,6 +1,6 @@
 #include "catalog/config.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "catalog/access.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"

@@ -1,8 +1,8 @@
 #include "catalog/delegation.h"
 
 #include "base/encoding.h"
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "base/log.h"
 #include "catalog/scope.h"
 #include "catalog/shared.h"

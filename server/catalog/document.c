@@ -2,7 +2,7 @@
 
 #include "base/crypto.h"
 #include "base/encoding.h"
-#include "base/json_write.h"
+#include "base/json/write.h"
 
 #include <stdlib.h>
 

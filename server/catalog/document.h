@@ -8,8 +8,8 @@
 
 #include "base/gzip.h"
 #include "base/thread.h"
-#include "iceberg/table_metadata.h"
-#include "iceberg/view_metadata.h"
+#include "iceberg/table/table_metadata.h"
+#include "iceberg/view/view_metadata.h"
 #include "storage/location.h"
 #include "store/listing.h"
 #include "store/lookup.h"

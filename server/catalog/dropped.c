@@ -1,6 +1,6 @@
 #include "catalog/dropped.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/access.h"
 #include "catalog/jobs.h"
 #include "catalog/metadata_files.h"

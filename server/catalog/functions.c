@@ -1,10 +1,10 @@
 #include "catalog/functions.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "catalog/access.h"
 #include "catalog/namespaces.h"
 #include "catalog/warehouse.h"
-#include "iceberg/function_metadata.h"
+#include "iceberg/view/function_metadata.h"
 #include "store/functions.h"
 
 struct definition {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/call.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 
 bool catalog_load_function(struct call *call, const struct identifier *identifier, struct error *err)
     MUST_CHECK;

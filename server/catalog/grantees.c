@@ -1,9 +1,9 @@
 #include "catalog/grantees.h"
 
 #include "auth/secret.h"
-#include "base/json_read.h"
-#include "base/json_write.h"
-#include "catalog/names.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
+#include "iceberg/names.h"
 #include "catalog/shared.h"
 
 struct draft {

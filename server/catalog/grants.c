@@ -1,6 +1,6 @@
 #include "catalog/grants.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/grantees.h"
 
 struct order {

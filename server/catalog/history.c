@@ -1,6 +1,6 @@
 #include "catalog/history.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "catalog/access.h"
 #include "catalog/shared.h"
 #include "catalog/timeline.h"

@@ -1,7 +1,7 @@
 #include "catalog/listings.h"
 
 #include "base/encoding.h"
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "catalog/access.h"
 #include "catalog/namespaces.h"
 #include "catalog/visibility.h"

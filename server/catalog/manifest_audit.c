@@ -1,6 +1,6 @@
 #include "catalog/manifest_audit.h"
 
-#include "iceberg/list_audit.h"
+#include "iceberg/manifest/list_audit.h"
 
 struct auditor {
     struct call *call;

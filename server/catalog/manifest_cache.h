@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/uuid.h"
-#include "iceberg/manifest.h"
+#include "iceberg/manifest/manifest.h"
 
 #include <sys/queue.h>
 

@@ -3,8 +3,8 @@
 
 #include "catalog/call.h"
 #include "catalog/document.h"
-#include "iceberg/manifest.h"
-#include "iceberg/table_read.h"
+#include "iceberg/manifest/manifest.h"
+#include "iceberg/table/table_read.h"
 
 enum {
     WAVE_MAX_FILES = 32,

@@ -1,7 +1,7 @@
 #include "catalog/namespaces.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "catalog/access.h"
 #include "catalog/places.h"
 #include "catalog/queues.h"

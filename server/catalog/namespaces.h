@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/call.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 
 enum {
     NAMESPACE_MAX_PROPERTIES_SIZE = 1024 * 1024

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "catalog/document.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 
 /* Below the warehouse, a folder for each level. Different namespaces get different folders. */
 const char *place_for_namespace(struct arena *arena, const char *warehouse_location, const char *path,

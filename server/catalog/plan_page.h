@@ -3,7 +3,7 @@
 
 #include "catalog/call.h"
 #include "catalog/document.h"
-#include "iceberg/scan.h"
+#include "iceberg/scan/scan.h"
 
 /* Where a page begins: a data manifest among those that the scan reads, and an entry in it. */
 struct plan_cursor {

@@ -1,7 +1,7 @@
 #include "catalog/plans.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "catalog/load.h"
 #include "catalog/plan_page.h"
 #include "store/plans.h"

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "catalog/call.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 #include "catalog/plan_page.h"
 
 #include <jansson.h>

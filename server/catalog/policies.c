@@ -1,7 +1,7 @@
 #include "catalog/policies.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "catalog/runner/runner.h"
 #include "catalog/shared.h"
 #include "store/policies.h"

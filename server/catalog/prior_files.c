@@ -2,7 +2,7 @@
 
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "iceberg/table_read.h"
+#include "iceberg/table/table_read.h"
 
 enum {
     FILES_PER_PAGE = 10 * 1000

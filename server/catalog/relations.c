@@ -1,6 +1,6 @@
 #include "catalog/relations.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/access.h"
 #include "catalog/cache.h"
 #include "catalog/claims.h"

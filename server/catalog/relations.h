@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/call.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 #include "store/relations.h"
 
 /* Points a name at an existing file, whose metadata becomes the call's result. */

@@ -1,7 +1,7 @@
 #include "catalog/row_counts.h"
 
 #include "base/encoding.h"
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "catalog/load.h"
 #include "catalog/manifest_wave.h"
 

@@ -3,8 +3,8 @@
 
 #include "catalog/call.h"
 #include "catalog/document.h"
-#include "catalog/names.h"
-#include "iceberg/row_count.h"
+#include "iceberg/names.h"
+#include "iceberg/scan/row_count.h"
 
 /* `snapshot_id` is text, or NULL for the current snapshot. A RowCount becomes the call's result. */
 bool catalog_count_rows(struct call *call, const struct identifier *identifier, const char *snapshot_id,

@@ -1,6 +1,6 @@
 #include "catalog/securable.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/access.h"
 #include "catalog/namespaces.h"
 #include "catalog/warehouse.h"

@@ -4,10 +4,10 @@
 #include "catalog/metadata_files.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "iceberg/metrics_report.h"
-#include "iceberg/table_commit.h"
-#include "iceberg/table_create.h"
-#include "iceberg/table_read.h"
+#include "iceberg/table/metrics_report.h"
+#include "iceberg/table/table_commit.h"
+#include "iceberg/table/table_create.h"
+#include "iceberg/table/table_read.h"
 #include "store/jobs.h"
 
 #include <inttypes.h>

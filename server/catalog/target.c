@@ -1,6 +1,6 @@
 #include "catalog/target.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/access.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"

@@ -1,6 +1,6 @@
 #include "catalog/timeline.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "catalog/visibility.h"
 
 #include <inttypes.h>

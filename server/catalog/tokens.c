@@ -1,6 +1,6 @@
 #include "catalog/tokens.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "catalog/shared.h"
 
 bool catalog_is_closed(const struct catalog *catalog)

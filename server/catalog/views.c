@@ -1,7 +1,7 @@
 #include "catalog/views.h"
 
 #include "catalog/commit.h"
-#include "iceberg/view_commit.h"
+#include "iceberg/view/view_commit.h"
 
 static bool propose_create(struct call *call, struct arena *scratch, struct participant *participant,
                            struct error *err)

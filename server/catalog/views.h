@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/call.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 
 bool catalog_create_view(struct call *call, const struct namespace_name *namespace, const json_t *request,
                          struct error *err) MUST_CHECK;

@@ -1,9 +1,9 @@
 #include "catalog/warehouse_admin.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "catalog/access.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 #include "catalog/shared.h"
 #include "catalog/visibility.h"
 #include "catalog/warehouse.h"

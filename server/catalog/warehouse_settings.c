@@ -1,9 +1,9 @@
 #include "catalog/warehouse_settings.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "catalog/places.h"
-#include "iceberg/table_create.h"
+#include "iceberg/table/table_create.h"
 #include "storage/storage.h"
 
 static const char empty_settings[] =

@@ -2,8 +2,8 @@
 
 #include "base/encoding.h"
 #include "base/http_client.h"
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "base/url.h"
 #include "cli/print.h"
 

@@ -1,7 +1,7 @@
 /* growler grant, revoke and grants */
 #include "cli/commands.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/client.h"
 #include "cli/object.h"
 #include "cli/typed.h"

@@ -1,7 +1,7 @@
 /* growler principal ..., growler role ... */
 #include "cli/commands.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/client.h"
 #include "cli/print.h"
 #include "cli/typed.h"

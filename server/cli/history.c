@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 
 #include "base/clock.h"
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "base/url.h"
 #include "cli/listing.h"
 #include "cli/object.h"

@@ -1,6 +1,6 @@
 #include "cli/listing.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/url.h"
 #include "cli/object.h"
 #include "cli/print.h"

@@ -1,7 +1,7 @@
 /* growler namespace list, create and drop */
 #include "cli/commands.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/listing.h"
 #include "cli/object.h"
 #include "cli/typed.h"

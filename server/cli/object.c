@@ -2,7 +2,7 @@
 
 #include "base/url.h"
 #include "catalog/catalog.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 #include "cli/typed.h"
 
 #define MANAGED_NAMESPACE "/management/v1/warehouses/%s/namespaces/%s"

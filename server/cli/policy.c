@@ -1,7 +1,7 @@
 /* growler policy set and policy show */
 #include "cli/commands.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/object.h"
 #include "cli/print.h"
 #include "cli/typed.h"

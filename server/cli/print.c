@@ -1,6 +1,6 @@
 #include "cli/print.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/typed.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "storage/location.h"

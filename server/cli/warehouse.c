@@ -1,7 +1,7 @@
 /* growler warehouse ... */
 #include "cli/commands.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/text.h"
 #include "catalog/warehouse_settings.h"
 #include "cli/client.h"

@@ -1,13 +1,13 @@
 #include "http/dispatch.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/access.h"
 #include "catalog/delegation.h"
 #include "catalog/idempotency.h"
 #include "http/admission.h"
 #include "http/long_polls.h"
 #include "http/server_state.h"
-#include "iceberg/scan_request.h"
+#include "iceberg/scan/scan_request.h"
 
 #define DELEGATION_HEADER "X-Iceberg-Access-Delegation"
 

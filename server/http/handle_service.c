@@ -1,7 +1,7 @@
 /* The routes about the service itself. */
 #include "http/handlers.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "catalog/config.h"
 
 static const char healthy[] = "{\"status\":\"ok\"}";

@@ -1,7 +1,7 @@
 /* The routes of dropped tables, policies, loads, row counts and jobs. */
 #include "http/handlers.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/dropped.h"
 #include "catalog/jobs.h"
 #include "catalog/loading/loading.h"

@@ -1,6 +1,6 @@
 #include "http/reply.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 
 #include <inttypes.h>
 #include <stdio.h>

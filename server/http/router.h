@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/encoding.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 #include "http/routes.h"
 
 struct match {

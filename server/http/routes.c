@@ -1,6 +1,6 @@
 #include "http/routes.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "http/handlers.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* What the parsers of this layer share in reading the members of JSON objects. */
 #pragma once
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 
 /* Jackson, which Iceberg's Java library reads with, refuses anything longer. */
 enum {

@@ -1,7 +1,7 @@
 #include "storage/delegation.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "storage/dispatch.h"
 #include "storage/scope_cache.h"
 

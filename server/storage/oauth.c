@@ -1,6 +1,6 @@
 #include "storage/oauth.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/url.h"
 #include "storage/remote.h"
 

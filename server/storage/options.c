@@ -1,6 +1,6 @@
 #include "storage/options.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/settings.h"
 #include "base/url.h"
 

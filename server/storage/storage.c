@@ -1,7 +1,7 @@
 /* Opens the drivers, and hands each call to the one that its location needs. */
 #include "storage/dispatch.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "storage/figures.h"
 #include "storage/scope_cache.h"
 

@@ -1,7 +1,7 @@
 #include "store/change.h"
 
 #include "base/clock.h"
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "store/pool.h"
 #include "store/values.h"
 

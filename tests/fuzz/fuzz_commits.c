@@ -1,8 +1,8 @@
 /* The life of a table or a view: how it begins, and then one commit for each further part. */
-#include "base/json_read.h"
-#include "iceberg/table_commit.h"
-#include "iceberg/table_create.h"
-#include "iceberg/view_commit.h"
+#include "base/json/read.h"
+#include "iceberg/table/table_commit.h"
+#include "iceberg/table/table_create.h"
+#include "iceberg/view/view_commit.h"
 
 #include "reading_back.h"
 #include "surroundings.h"

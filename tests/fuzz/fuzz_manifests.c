@@ -1,10 +1,10 @@
 /* Avro files, the manifests in them, and scans over those. */
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "base/varint.h"
-#include "iceberg/new_snapshot.h"
-#include "iceberg/retention.h"
-#include "iceberg/scan.h"
+#include "iceberg/manifest/new_snapshot.h"
+#include "iceberg/table/retention.h"
+#include "iceberg/scan/scan.h"
 
 #include "fuzz.h"
 

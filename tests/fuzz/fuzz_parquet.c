@@ -1,8 +1,8 @@
 /* Parquet footers, and all that a load makes of one. */
-#include "iceberg/new_snapshot.h"
-#include "iceberg/parquet_entry.h"
-#include "iceberg/parquet_match.h"
-#include "iceberg/table_commit.h"
+#include "iceberg/manifest/new_snapshot.h"
+#include "iceberg/parquet/parquet_entry.h"
+#include "iceberg/parquet/parquet_match.h"
+#include "iceberg/table/table_commit.h"
 
 #include "fuzz.h"
 

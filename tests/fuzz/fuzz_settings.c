@@ -1,6 +1,6 @@
 /* What an operator writes: flags, a warehouse's settings, AWS's shared files, names, columns and loads. */
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "catalog/loading/request.h"
 #include "catalog/warehouse_settings.h"
 #include "cli/daemon/settings.h"

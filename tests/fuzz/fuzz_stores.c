@@ -1,6 +1,6 @@
 /* What object stores and their token services reply, and what engines ask us to sign. */
 #include "base/encoding.h"
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/url.h"
 #include "storage/delegation.h"
 

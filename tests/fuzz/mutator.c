@@ -4,7 +4,7 @@
  */
 #include "fuzz.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 
 #include <stdlib.h>
 

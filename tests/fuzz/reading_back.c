@@ -1,6 +1,6 @@
 #include "reading_back.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 
 static void require_same_sections(struct trial *trial, const struct section *a, const struct section *b)
 {

@@ -1,8 +1,8 @@
 /* What must hold of any metadata that we make: reading it again gives the same text and the same index. */
 #pragma once
 
-#include "iceberg/table_metadata.h"
-#include "iceberg/view_metadata.h"
+#include "iceberg/table/table_metadata.h"
+#include "iceberg/view/view_metadata.h"
 
 #include "fuzz.h"
 

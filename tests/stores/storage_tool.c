@@ -5,8 +5,8 @@
  * its result, or {"error": {"kind", "message", "detail"}}. Content travels as base64.
  */
 #include "base/base64.h"
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "storage/delegation.h"
 
 #include <signal.h>

@@ -2,7 +2,7 @@
 #include "catalog/loading/job.h"
 
 #include "base/parallel.h"
-#include "iceberg/parquet_match.h"
+#include "iceberg/parquet/parquet_match.h"
 
 enum {
     LOCAL_READ_LEN = 256 * 1024, /* stays in the processor's cache */

@@ -10,7 +10,7 @@
 
 #include "catalog/loading/request.h"
 #include "catalog/runner/run.h"
-#include "iceberg/new_snapshot.h"
+#include "iceberg/manifest/new_snapshot.h"
 #include "store/loaded_files.h"
 
 /* A file that only this attempt knows of, until its commit. */

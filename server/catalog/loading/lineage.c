@@ -1,7 +1,7 @@
 #include "catalog/loading/lineage.h"
 
 #include "catalog/loading/summary.h"
-#include "iceberg/snapshot.h"
+#include "iceberg/metadata/snapshot.h"
 
 static size_t position_of(const struct lineage *lineage, int64_t snapshot_id)
 {

@@ -9,7 +9,7 @@
 
 #include "catalog/call.h"
 #include "catalog/document.h"
-#include "iceberg/map.h"
+#include "base/map.h"
 #include "store/loaded_files.h"
 
 struct lineage {

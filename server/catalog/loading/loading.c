@@ -1,7 +1,7 @@
 #include "catalog/loading/loading.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "catalog/access.h"
 #include "catalog/jobs.h"
 #include "catalog/load.h"
@@ -10,7 +10,7 @@
 #include "catalog/runner/runner.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "iceberg/parquet_match.h"
+#include "iceberg/parquet/parquet_match.h"
 
 struct load_order {
     struct target target;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/call.h"
-#include "catalog/names.h"
+#include "iceberg/names.h"
 
 #include <jansson.h>
 

@@ -10,7 +10,7 @@
 #include "catalog/loading/lineage.h"
 #include "catalog/loading/summary.h"
 #include "catalog/row_counts.h"
-#include "iceberg/snapshot.h"
+#include "iceberg/metadata/snapshot.h"
 
 /* What is known of one branch. */
 struct branch {

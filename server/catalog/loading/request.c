@@ -1,9 +1,9 @@
 #include "catalog/loading/request.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
-#include "iceberg/new_snapshot.h"
-#include "iceberg/snapshot.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
+#include "iceberg/manifest/new_snapshot.h"
+#include "iceberg/metadata/snapshot.h"
 
 bool load_request_find_head(struct arena *arena, const struct load_request *request,
                             const struct table_metadata *table, int64_t *id, struct error *err)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/loading/sources.h"
-#include "iceberg/table_metadata.h"
+#include "iceberg/table/table_metadata.h"
 
 struct load_request {
     struct sources sources;

@@ -6,7 +6,7 @@
 
 #include "base/crypto.h"
 #include "catalog/warehouse.h"
-#include "formats/parquet.h"
+#include "formats/parquet/parquet.h"
 
 struct hex_digest {
     char text[2 * sizeof(struct sha256) + 1];

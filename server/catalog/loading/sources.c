@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "base/thread.h"
 #include "catalog/access.h"
-#include "iceberg/map.h"
+#include "base/map.h"
 #include "storage/pattern.h"
 #include "store/claims.h"
 

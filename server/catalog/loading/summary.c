@@ -1,7 +1,7 @@
 #include "catalog/loading/summary.h"
 
-#include "iceberg/snapshot.h"
-#include "iceberg/table_read.h"
+#include "iceberg/metadata/snapshot.h"
+#include "iceberg/table/table_read.h"
 
 static int64_t number_in(const struct snapshot *snapshot, const char *key, int64_t fallback)
 {

@@ -1,7 +1,7 @@
 /* What a snapshot's summary says that it did. */
 #pragma once
 
-#include "iceberg/table_metadata.h"
+#include "iceberg/table/table_metadata.h"
 #include "store/loaded_files.h"
 
 /* Marks the snapshot of a load. */

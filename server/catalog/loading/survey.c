@@ -3,8 +3,8 @@
 
 #include "base/parallel.h"
 #include "catalog/places.h"
-#include "iceberg/parquet_entry.h"
-#include "iceberg/parquet_match.h"
+#include "iceberg/parquet/parquet_entry.h"
+#include "iceberg/parquet/parquet_match.h"
 
 /* Once through the footers of the chosen sources. */
 struct pass {

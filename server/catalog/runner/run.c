@@ -1,9 +1,9 @@
 #include "catalog/runner/run.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "catalog/load.h"
 #include "catalog/shared.h"
-#include "iceberg/retention.h"
+#include "iceberg/table/retention.h"
 
 enum {
     RENEWAL_INTERVAL_MS = 250,

@@ -7,7 +7,7 @@
 #include "catalog/commit.h"
 #include "catalog/upkeep/remainder.h"
 #include "catalog/upkeep/witness.h"
-#include "iceberg/retention.h"
+#include "iceberg/table/retention.h"
 
 struct expiration {
     struct participant participant;

@@ -2,7 +2,7 @@
 
 #include "catalog/claims.h"
 #include "catalog/warehouse.h"
-#include "iceberg/map.h"
+#include "base/map.h"
 
 enum {
     FILES_PER_PAGE = 200 * 1000

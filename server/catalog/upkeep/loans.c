@@ -4,7 +4,7 @@
 #include "catalog/digest.h"
 #include "catalog/upkeep/borrow_index.h"
 #include "catalog/upkeep/folders.h"
-#include "iceberg/map.h"
+#include "base/map.h"
 #include "store/borrowed.h"
 
 static bool count_loan(struct run *run, const struct loan *loan, struct error *err)

@@ -5,7 +5,7 @@
 #include "catalog/upkeep/borrow_index.h"
 #include "catalog/upkeep/folders.h"
 #include "catalog/upkeep/witness.h"
-#include "iceberg/retention.h"
+#include "iceberg/table/retention.h"
 #include "store/dropped.h"
 
 static bool sweep_table(struct sweeper *sweeper, const struct table_metadata *table, struct error *err)

@@ -1,7 +1,7 @@
 #include "catalog/upkeep/remainder.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 
 static void write_paths(struct buf *out, const char *key, const char *const *paths, size_t count)
 {

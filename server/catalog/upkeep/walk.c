@@ -1,8 +1,8 @@
 #include "catalog/upkeep/walk.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/manifest_audit.h"
-#include "iceberg/totals.h"
+#include "iceberg/manifest/totals.h"
 
 struct round {
     struct walk *walk;

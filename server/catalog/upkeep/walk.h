@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/runner/run.h"
-#include "iceberg/table_read.h"
+#include "iceberg/table/table_read.h"
 
 /* In the order in which a walk meets them, which is also the only safe one to delete them in. */
 enum file_role {

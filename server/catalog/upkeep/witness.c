@@ -8,14 +8,14 @@
  */
 #include "catalog/upkeep/witness.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "catalog/claims.h"
 #include "catalog/digest.h"
 #include "catalog/epoch.h"
 #include "catalog/metadata_files.h"
 #include "catalog/undrop_trace.h"
 #include "catalog/upkeep/folders.h"
-#include "iceberg/map.h"
+#include "base/map.h"
 
 enum {
     RECHECK_INTERVAL_MS = 60 * 1000

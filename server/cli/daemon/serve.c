@@ -7,7 +7,7 @@
 #include "cli/commands.h"
 
 #include "base/cgroup.h"
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/log.h"
 #include "catalog/bootstrap.h"
 #include "catalog/warehouse_admin.h"

@@ -1,7 +1,7 @@
 /* growler import */
 #include "cli/commands.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/import/walk.h"
 
 #define AT(member) offsetof(struct values, member)

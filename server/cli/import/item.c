@@ -1,6 +1,6 @@
 #include "cli/import/item.h"
 
-#include "catalog/names.h"
+#include "iceberg/names.h"
 
 /* One that Growler cannot have might lead to another object once it is in a path. */
 static bool check_names(const struct object *object, struct error *err)

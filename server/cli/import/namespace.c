@@ -1,5 +1,5 @@
 /* Importing a namespace and its properties. */
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/import/item.h"
 
 #define LOCATION_KEY "location"

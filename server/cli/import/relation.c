@@ -1,8 +1,8 @@
 /* Importing a table or a view: registering it, and on later runs telling which catalog has the newer one. */
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/import/item.h"
 #include "cli/typed.h"
-#include "iceberg/draft.h"
+#include "iceberg/metadata/draft.h"
 
 /* What differs between tables and views. */
 struct lineage {

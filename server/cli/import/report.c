@@ -1,7 +1,7 @@
 #include "cli/import/report.h"
 
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "cli/print.h"
 
 static const char *const outcome_names[IMPORT_OUTCOME_COUNT] = {

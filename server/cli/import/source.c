@@ -1,7 +1,7 @@
 #include "cli/import/source.h"
 
 #include "base/encoding.h"
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/url.h"
 
 #define LIST_VIEWS "GET /v1/{prefix}/namespaces/{namespace}/views"

@@ -1,7 +1,7 @@
 #include "cli/import/walk.h"
 
-#include "base/json_read.h"
-#include "catalog/names.h"
+#include "base/json/read.h"
+#include "iceberg/names.h"
 #include "cli/listing.h"
 
 /* What a listing's visitor knows. */

@@ -3,7 +3,7 @@
 
 #include "cli/table/column_syntax.h"
 #include "cli/table/schema_change.h"
-#include "iceberg/sort_order.h"
+#include "iceberg/types/sort_order.h"
 
 #include <strings.h>
 

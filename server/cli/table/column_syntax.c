@@ -1,6 +1,6 @@
 #include "cli/table/column_syntax.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/table/ddl.h"
 
 /* SQL's names for types that have exactly one match in Iceberg. */

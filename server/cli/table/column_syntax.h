@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "iceberg/schema.h"
+#include "iceberg/types/schema.h"
 
 /* Fills a struct. */
 bool columns_parse(struct arena *arena, const char *text, struct type *columns, struct error *err) MUST_CHECK;

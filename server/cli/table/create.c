@@ -1,13 +1,13 @@
 /* growler table create */
 #include "cli/commands.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "cli/table/column_syntax.h"
 #include "cli/table/partition_syntax.h"
 #include "cli/table/replacement.h"
 #include "cli/table/schema_change.h"
 #include "cli/typed.h"
-#include "iceberg/table_metadata.h"
+#include "iceberg/table/table_metadata.h"
 
 #define AT(member) offsetof(struct values, member)
 #define VERSION_KEY "format-version"

@@ -1,7 +1,7 @@
 /* growler table dropped, table undrop, and table purge */
 #include "cli/commands.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/listing.h"
 #include "cli/object.h"
 #include "cli/print.h"

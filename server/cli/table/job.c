@@ -1,7 +1,7 @@
 #include "cli/table/job.h"
 
 #include "base/clock.h"
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/object.h"
 #include "cli/print.h"
 

@@ -1,7 +1,7 @@
 /* growler table load */
 #include "cli/commands.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "cli/object.h"
 #include "cli/table/job.h"
 #include "cli/typed.h"

@@ -1,7 +1,7 @@
 /* Partition specs as people write them: "day(ts), bucket(16, id), region". */
 #pragma once
 
-#include "iceberg/partition_spec.h"
+#include "iceberg/types/partition_spec.h"
 
 /* The fields get the names and ids that Iceberg's Java library gives those of a new table. */
 bool partitions_parse(struct arena *arena, const char *text, const struct schema *schema,

@@ -1,6 +1,6 @@
 #include "cli/table/remote_table.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 
 bool remote_table_name(struct remote_table *table, struct client *client, const char *name,
                        const char *warehouse, struct error *err)

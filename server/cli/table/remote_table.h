@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cli/object.h"
-#include "iceberg/partition_spec.h"
+#include "iceberg/types/partition_spec.h"
 
 /* In an update, the id of the schema, spec or order that the commit has just added. */
 #define LAST_ADDED "-1"

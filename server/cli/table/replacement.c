@@ -1,8 +1,8 @@
 #include "cli/table/replacement.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "cli/table/schema_change.h"
-#include "iceberg/snapshot_ref.h"
+#include "iceberg/metadata/snapshot_ref.h"
 
 static struct partition_field *find_equivalent(const struct partition_spec *spec,
                                                const struct partition_field *like)

@@ -1,9 +1,9 @@
 #include "cli/table/schema_change.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "cli/print.h"
 #include "iceberg/members.h"
-#include "iceberg/name_mapping.h"
+#include "iceberg/types/name_mapping.h"
 
 /* Each is followed by a column's full name. */
 static const char *const column_property_prefixes[] = {

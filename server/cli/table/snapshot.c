@@ -2,12 +2,12 @@
 #include "cli/commands.h"
 
 #include "base/date.h"
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "cli/print.h"
 #include "cli/table/remote_table.h"
-#include "iceberg/map.h"
-#include "iceberg/snapshot.h"
-#include "iceberg/snapshot_ref.h"
+#include "base/map.h"
+#include "iceberg/metadata/snapshot.h"
+#include "iceberg/metadata/snapshot_ref.h"
 
 #include <inttypes.h>
 

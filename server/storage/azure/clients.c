@@ -4,7 +4,7 @@
  */
 #include "storage/azure/azure.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "base/url.h"
 
 #define PUBLIC_CLOUD ".core.windows.net"

@@ -2,7 +2,7 @@
 #include "storage/azure/azure.h"
 
 #include "base/base64.h"
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/url.h"
 #include "storage/batch.h"
 

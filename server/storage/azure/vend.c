@@ -3,7 +3,7 @@
 
 #include "base/base64.h"
 #include "base/date.h"
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "base/url.h"
 #include "base/xml.h"
 #include "storage/azure/sas.h"

@@ -1,7 +1,7 @@
 #include "storage/gcs/assertion.h"
 
 #include "base/base64.h"
-#include "base/json_write.h"
+#include "base/json/write.h"
 
 #include <openssl/err.h>
 #include <openssl/pem.h>

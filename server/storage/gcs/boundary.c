@@ -1,6 +1,6 @@
 #include "storage/gcs/boundary.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "storage/driver.h"
 
 enum {

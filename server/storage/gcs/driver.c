@@ -1,7 +1,7 @@
 /* The driver for gs:// locations: its settings, and what clients are told of them. */
 #include "storage/gcs/gcs.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "storage/batch.h"
 
 #define AT(member) offsetof(struct gcs, member)

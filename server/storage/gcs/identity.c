@@ -1,6 +1,6 @@
 #include "storage/gcs/identity.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/text_file.h"
 #include "storage/gcs/assertion.h"
 #include "storage/oauth.h"

@@ -3,7 +3,7 @@
 
 #include "base/date.h"
 #include "base/encoding.h"
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/url.h"
 #include "storage/batch.h"
 #include "storage/remote.h"

@@ -1,7 +1,7 @@
 /* Sends a request with the warehouse's token, and explains a refusal. */
 #include "storage/gcs/gcs.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "storage/remote.h"
 
 static bool get_token(const struct driver_call *call, struct credential *token, struct error *err)

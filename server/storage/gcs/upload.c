@@ -1,7 +1,7 @@
 /* Writes an object in one request, or through a resumable upload. Neither ever replaces one. */
 #include "storage/gcs/gcs.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/url.h"
 #include "storage/remote.h"
 

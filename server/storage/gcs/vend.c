@@ -1,7 +1,7 @@
 /* Exchanges the warehouse's token for a downscoped one, which reaches only a scope. */
 #include "storage/gcs/gcs.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "storage/gcs/boundary.h"
 #include "storage/oauth.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/address.h"
 #include "base/date.h"
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "base/text_file.h"
 #include "base/url.h"
 

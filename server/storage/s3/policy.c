@@ -1,6 +1,6 @@
 #include "storage/s3/policy.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "storage/driver.h"
 #include "storage/s3/partition.h"
 

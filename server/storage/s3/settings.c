@@ -1,7 +1,7 @@
 /* A warehouse's S3 settings, with the defaults that follow from them, and what clients are told of them. */
 #include "storage/s3/s3.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "base/url.h"
 #include "storage/s3/partition.h"
 

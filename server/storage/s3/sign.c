@@ -2,8 +2,8 @@
 #include "storage/s3/s3.h"
 
 #include "base/encoding.h"
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 #include "storage/s3/permit.h"
 #include "storage/s3/sigv4.h"
 

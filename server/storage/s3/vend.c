@@ -1,7 +1,7 @@
 /* Temporary keys for a scope: the warehouse's rights, narrowed by a session policy. */
 #include "storage/s3/s3.h"
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "base/url.h"
 #include "storage/s3/policy.h"
 #include "storage/s3/refusal.h"

@@ -4,7 +4,7 @@
 #include "tally.h"
 
 #include "base/clock.h"
-#include "base/json_read.h"
+#include "base/json/read.h"
 
 typedef bool plan_runner(struct arena *arena, const json_t *plan, struct tally *tally, struct error *err);
 

@@ -1,7 +1,7 @@
 #include "tally.h"
 
 #include "base/clock.h"
-#include "base/json_write.h"
+#include "base/json/write.h"
 
 #include <stdio.h>
 #include <stdlib.h>

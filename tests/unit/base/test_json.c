@@ -1,5 +1,5 @@
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
 
 #include "unit.h"
 

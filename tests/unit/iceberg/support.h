@@ -6,11 +6,11 @@
  */
 #pragma once
 
-#include "base/json_read.h"
-#include "base/json_write.h"
-#include "iceberg/table_commit.h"
-#include "iceberg/table_create.h"
-#include "iceberg/view_commit.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
+#include "iceberg/table/table_commit.h"
+#include "iceberg/table/table_create.h"
+#include "iceberg/view/view_commit.h"
 
 #include "unit.h"
 

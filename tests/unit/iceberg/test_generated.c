@@ -1,7 +1,7 @@
 /* Properties that hold for generated inputs. GROWLER_SEED repeats a run. */
 #include "updates.h"
 
-#include "iceberg/schema.h"
+#include "iceberg/types/schema.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "iceberg/schema.h"
+#include "iceberg/types/schema.h"
 
 #include "support.h"
 

@@ -1,7 +1,7 @@
 /* Characters that no parsed location holds. tests/stores evaluates the conditions for all the others. */
 #include "storage/gcs/boundary.h"
 
-#include "base/json_read.h"
+#include "base/json/read.h"
 
 #include "unit.h"
 

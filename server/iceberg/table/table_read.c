@@ -1,0 +1,134 @@
+#include "iceberg/table/table_read.h"
+
+#include "iceberg/metadata/element.h"
+#include "iceberg/metadata/snapshot.h"
+#include "iceberg/types/transform_apply.h"
+
+size_t table_find(const struct table_metadata *table, enum section_id section, int64_t id)
+{
+    size_t position = table->sections[section].count;
+    while (position--)
+        if (table->sections[section].entries[position].id == id)
+            return position;
+    return NOWHERE;
+}
+
+int64_t table_current_snapshot_id(const struct table_metadata *table)
+{
+    const struct section *refs = &table->sections[SECTION_REFS];
+    for (size_t i = 0; i < refs->count; i++)
+        if (text_equals(refs->entries[i].name, MAIN_BRANCH))
+            return refs->entries[i].id;
+    return NO_SNAPSHOT_ID;
+}
+
+const json_t *table_read_element(struct arena *arena, const struct table_metadata *table,
+                                 enum section_id section, size_t position, struct error *err)
+{
+    return json_parse(arena, section_text_at(&table->sections[section], position), err);
+}
+
+static const json_t *read_by_id(struct arena *arena, const struct table_metadata *table,
+                                enum section_id section, int32_t id, struct error *err)
+{
+    size_t position = table_find(table, section, id);
+    if (position != NOWHERE)
+        return table_read_element(arena, table, section, position, err);
+    error_set(err, ERR_BAD_REQUEST, "the table has no %s with the id %d", section_noun(section), id);
+    return NULL;
+}
+
+const struct schema *table_read_schema(struct arena *arena, const struct table_metadata *table, int32_t id,
+                                       struct error *err)
+{
+    const json_t *json = read_by_id(arena, table, SECTION_SCHEMAS, id, err);
+    return json ? schema_parse(arena, json, err) : NULL;
+}
+
+/* From the newest schema that has it, where its type is widest. Leaves `*field` NULL if none has. */
+static bool find_dropped_field(struct arena *arena, const struct table_metadata *table, int32_t id,
+                               const struct field **field, struct error *err)
+{
+    const struct section *schemas = &table->sections[SECTION_SCHEMAS];
+    for (size_t position = schemas->count; position-- && !*field;) {
+        const struct schema *schema =
+            table_read_schema(arena, table, (int32_t)schemas->entries[position].id, err);
+        if (!schema)
+            return false;
+        *field = schema_find_field(schema, id);
+    }
+    return true;
+}
+
+bool table_read_partitioning(struct arena *arena, const struct table_metadata *table,
+                             const struct schema *current, int32_t spec_id, struct partitioning *partitioning,
+                             struct error *err)
+{
+    struct partition_spec *spec = &partitioning->spec;
+    const json_t *json = read_by_id(arena, table, SECTION_SPECS, spec_id, err);
+    if (!json || !partition_spec_parse(arena, json, REQUIRED, spec, err) ||
+        !(partitioning->columns = arena_array(arena, struct partition_column, spec->field_count, err)))
+        return false;
+
+    static const struct type no_type = {TYPE_UNKNOWN};
+    partitioning->is_unpartitioned = true;
+    for (size_t i = 0; i < spec->field_count; i++) {
+        const struct partition_field *field = &spec->fields[i];
+        const struct field *source = schema_find_field(current, field->source_id);
+        bool is_shown =
+            transform_result_type(&field->transform, source ? &source->type : &no_type).kind != TYPE_UNKNOWN;
+        if (!find_dropped_field(arena, table, field->source_id, &source, err))
+            return false;
+        partitioning->columns[i] = (struct partition_column){
+            field, transform_result_type(&field->transform, source ? &source->type : &no_type), is_shown};
+        partitioning->is_unpartitioned &= field->transform.kind == TRANSFORM_VOID;
+    }
+    return true;
+}
+
+bool table_read_snapshot(struct arena *arena, const struct table_metadata *table, size_t position,
+                         struct snapshot_outline *outline, struct error *err)
+{
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
+    const json_t *json =
+        scratch ? table_read_element(scratch, table, SECTION_SNAPSHOTS, position, err) : NULL;
+    struct snapshot snapshot;
+    if (!json || !snapshot_parse(scratch, json, &snapshot, err))
+        return false;
+
+    *outline = (struct snapshot_outline){
+        .id = snapshot.id,
+        .parent_id = snapshot.has_parent ? snapshot.parent_id : NO_SNAPSHOT_ID,
+        .schema_id = snapshot.has_schema_id ? snapshot.schema_id : table->state.current_schema_id,
+        .is_append = snapshot.operation && text_equals(snapshot.operation, "append"),
+        .file_count = snapshot_count(&snapshot, "total-data-files", UNKNOWN_COUNT),
+    };
+    if (outline->file_count != UNKNOWN_COUNT)
+        outline->file_count += snapshot_count(&snapshot, "total-delete-files", 0);
+    for (size_t i = 0; i < snapshot.manifests.count; i++) {
+        const char *path = arena_strdup(arena, snapshot.manifests.items[i], err);
+        if (!path || !array_append(arena, &outline->manifests, path, err))
+            return false;
+    }
+    return !snapshot.manifest_list ||
+           (outline->manifest_list = arena_strdup(arena, snapshot.manifest_list, err));
+}
+
+bool table_index_snapshots(struct arena *arena, const struct table_metadata *table, struct map *positions,
+                           struct error *err)
+{
+    const struct section *snapshots = &table->sections[SECTION_SNAPSHOTS];
+    for (size_t i = 0; i < snapshots->count; i++) {
+        size_t *place = map_place(arena, positions, key_of_id(snapshots->entries[i].id), err);
+        if (!place)
+            return false;
+        *place = i;
+    }
+    return true;
+}
+
+int64_t snapshot_shortfall(const struct snapshot_outline *snapshot, const struct manifest_list *list)
+{
+    int64_t count = manifest_list_live_count(list);
+    return count == UNKNOWN_COUNT ? 0 : MAX(snapshot->file_count - count, 0);
+}

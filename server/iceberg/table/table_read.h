@@ -1,0 +1,46 @@
+/* Parsing the elements of a table's metadata on demand, for those who need more than its index. */
+#pragma once
+
+#include "base/map.h"
+#include "iceberg/manifest/partitioning.h"
+#include "iceberg/metadata/snapshot_ref.h"
+#include "iceberg/table/table_metadata.h"
+
+/* The last element with that id, or NOWHERE. The newest are found at once. */
+size_t table_find(const struct table_metadata *table, enum section_id section, int64_t id);
+
+/* NO_SNAPSHOT_ID if there is none. */
+int64_t table_current_snapshot_id(const struct table_metadata *table);
+
+/* Everything below is in the arena, and borrows nothing from the table. */
+
+const json_t *table_read_element(struct arena *arena, const struct table_metadata *table,
+                                 enum section_id section, size_t position, struct error *err) MUST_CHECK;
+
+/* Both fail with ERR_BAD_REQUEST if there is none with that id. */
+const struct schema *table_read_schema(struct arena *arena, const struct table_metadata *table, int32_t id,
+                                       struct error *err) MUST_CHECK;
+bool table_read_partitioning(struct arena *arena, const struct table_metadata *table,
+                             const struct schema *current, int32_t spec_id, struct partitioning *partitioning,
+                             struct error *err) MUST_CHECK;
+
+/* What leads from a snapshot to its parent and its files, without the bulk of its summary. */
+struct snapshot_outline {
+    int64_t id;
+    int64_t parent_id; /* or NO_SNAPSHOT_ID */
+    int32_t schema_id; /* the table's current one if it names none */
+    bool is_append;
+    int64_t file_count;        /* of data and delete files, by its summary; or UNKNOWN_COUNT */
+    const char *manifest_list; /* NULL in early v1 snapshots, which have `manifests` */
+    ARRAY(const char *) manifests;
+};
+
+bool table_read_snapshot(struct arena *arena, const struct table_metadata *table, size_t position,
+                         struct snapshot_outline *outline, struct error *err) MUST_CHECK;
+
+/* Fills an empty map with the position of each snapshot, by id. */
+bool table_index_snapshots(struct arena *arena, const struct table_metadata *table, struct map *positions,
+                           struct error *err) MUST_CHECK;
+
+/* How many more files the snapshot's summary counts than its list does. 0 if either has no counts. */
+int64_t snapshot_shortfall(const struct snapshot_outline *snapshot, const struct manifest_list *list);
