@@ -6,7 +6,7 @@
 #pragma once
 
 #include "auth/privilege.h"
-#include "store/callers.h"
+#include "db/callers.h"
 
 #define ANONYMOUS "anonymous"
 

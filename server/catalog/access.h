@@ -7,7 +7,7 @@
 #pragma once
 
 #include "catalog/target.h"
-#include "store/grants.h"
+#include "db/grants.h"
 
 /* Never blocks. Leaves `call->caller` NULL if call_sign_in must follow. `call->visitor` is set. */
 bool call_recognise(struct call *call, struct error *err) MUST_CHECK;

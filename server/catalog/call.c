@@ -4,7 +4,7 @@
 #include "catalog/document.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "store/grants.h"
+#include "db/grants.h"
 
 enum {
     BACKOFF_STEP_US = 250,

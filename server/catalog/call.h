@@ -7,8 +7,8 @@
 
 #include "base/clock.h"
 #include "catalog/catalog.h"
-#include "store/change.h"
-#include "store/idempotency.h"
+#include "db/change.h"
+#include "db/idempotency.h"
 
 #define OWN_PRINCIPAL "growler" /* in the history, for what the daemon does unasked */
 

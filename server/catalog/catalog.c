@@ -6,7 +6,7 @@
 #include "catalog/queues.h"
 #include "catalog/runner/runner.h"
 #include "catalog/warehouse.h"
-#include "store/batcher.h"
+#include "db/batcher.h"
 
 static void close_catalog(void *object)
 {

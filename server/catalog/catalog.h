@@ -3,7 +3,7 @@
 
 #include "auth/auth.h"
 #include "base/settings.h"
-#include "store/store.h"
+#include "db/db.h"
 
 #define DEFAULT_WAREHOUSE "default"
 

@@ -4,7 +4,7 @@
 #include "catalog/document.h"
 #include "catalog/places.h"
 #include "catalog/target.h"
-#include "store/claims.h"
+#include "db/claims.h"
 
 struct claims {
     struct claimant claimant;

@@ -5,7 +5,7 @@
 #include "catalog/digest.h"
 #include "catalog/manifest_wave.h"
 #include "catalog/warehouse.h"
-#include "store/cleaned.h"
+#include "db/cleaned.h"
 
 struct check {
     struct call *call;

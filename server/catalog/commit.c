@@ -11,7 +11,7 @@
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
 #include "iceberg/table/table_commit.h"
-#include "store/relations.h"
+#include "db/relations.h"
 
 struct commit {
     struct participant *participants; /* in the request's order */

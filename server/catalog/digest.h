@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/crypto.h"
-#include "store/digests.h"
+#include "db/digests.h"
 
 enum digest_kind {
     DIGEST_FILE = 'k',      /* of a location's key */

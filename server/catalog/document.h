@@ -11,8 +11,8 @@
 #include "iceberg/table/table_metadata.h"
 #include "iceberg/view/view_metadata.h"
 #include "storage/location.h"
-#include "store/listing.h"
-#include "store/lookup.h"
+#include "db/listing.h"
+#include "db/lookup.h"
 
 /* The forms in which a document is sent, as bits. All but the plain one are made when first asked for. */
 enum form {

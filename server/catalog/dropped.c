@@ -10,7 +10,7 @@
 #include "catalog/timeline.h"
 #include "catalog/undrop_trace.h"
 #include "catalog/warehouse.h"
-#include "store/dropped.h"
+#include "db/dropped.h"
 
 struct undrop {
     const char *id;

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "catalog/catalog.h"
-#include "store/known_files.h"
+#include "db/known_files.h"
 
 /* To be called at the start, and then about once a minute. */
 bool epoch_renew(struct catalog *catalog, struct error *err) MUST_CHECK;

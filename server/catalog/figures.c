@@ -5,7 +5,7 @@
 #include "catalog/queues.h"
 #include "catalog/runner/runner.h"
 #include "storage/storage.h"
-#include "store/batcher.h"
+#include "db/batcher.h"
 
 static void write_commits(const struct catalog_figures *figures, struct buf *out)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/metrics.h"
-#include "store/leases.h"
+#include "db/leases.h"
 
 struct cache_figures {
     tally hits, misses;

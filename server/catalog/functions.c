@@ -5,7 +5,7 @@
 #include "catalog/namespaces.h"
 #include "catalog/warehouse.h"
 #include "iceberg/view/function_metadata.h"
-#include "store/functions.h"
+#include "db/functions.h"
 
 struct definition {
     const struct identifier *identifier;

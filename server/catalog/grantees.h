@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/call.h"
-#include "store/grantees.h"
+#include "db/grantees.h"
 
 #include <jansson.h>
 

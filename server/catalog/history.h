@@ -3,7 +3,7 @@
 
 #include "base/buf.h"
 #include "catalog/listings.h"
-#include "store/feed.h"
+#include "db/feed.h"
 
 /* Makes one page the call's result. The filter's grantees are set here. */
 bool catalog_list_history(struct call *call, struct history_filter filter, struct page page,

@@ -4,9 +4,9 @@
 #include "base/ticker.h"
 #include "catalog/epoch.h"
 #include "catalog/shared.h"
-#include "store/feed.h"
-#include "store/jobs.h"
-#include "store/prune.h"
+#include "db/feed.h"
+#include "db/jobs.h"
+#include "db/prune.h"
 
 enum {
     LONGEST_REST_MS = 60 * 1000

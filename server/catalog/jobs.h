@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/listings.h"
-#include "store/jobs.h"
+#include "db/jobs.h"
 
 /* An expiry or a cleaning. {"job-id": ...} becomes the call's result. */
 bool catalog_order_upkeep(struct call *call, const struct identifier *identifier, enum job_kind kind,

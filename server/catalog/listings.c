@@ -6,10 +6,10 @@
 #include "catalog/namespaces.h"
 #include "catalog/visibility.h"
 #include "catalog/warehouse.h"
-#include "store/functions.h"
-#include "store/namespaces.h"
-#include "store/relations.h"
-#include "store/visibility.h"
+#include "db/functions.h"
+#include "db/namespaces.h"
+#include "db/relations.h"
+#include "db/visibility.h"
 
 static bool range_of(struct arena *arena, struct page page, struct listing_range *range, struct error *err)
 {

@@ -3,7 +3,7 @@
 
 #include "catalog/document.h"
 #include "catalog/target.h"
-#include "store/batcher.h"
+#include "db/batcher.h"
 
 struct load {
     struct identifier identifier;

@@ -7,8 +7,8 @@
 #include "catalog/queues.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "store/claims.h"
-#include "store/namespaces.h"
+#include "db/claims.h"
+#include "db/namespaces.h"
 
 #define LOCATION_KEY "location"
 

@@ -4,7 +4,7 @@
 #include "base/json/write.h"
 #include "catalog/load.h"
 #include "catalog/plan_page.h"
-#include "store/plans.h"
+#include "db/plans.h"
 
 enum {
     PLAN_LIFETIME_MS = 60 * 60 * 1000,

@@ -4,7 +4,7 @@
 #include "base/json/write.h"
 #include "catalog/runner/runner.h"
 #include "catalog/shared.h"
-#include "store/policies.h"
+#include "db/policies.h"
 
 #include <inttypes.h>
 

@@ -8,7 +8,7 @@
 
 #include "catalog/call.h"
 #include "catalog/document.h"
-#include "store/claims.h"
+#include "db/claims.h"
 
 /*
  * ERR_BAD_REQUEST, which names no file, unless all of them are the claimant's. Storage is asked only if the

@@ -11,9 +11,9 @@
 #include "catalog/shared.h"
 #include "catalog/undrop_trace.h"
 #include "catalog/warehouse.h"
-#include "store/cleaned.h"
-#include "store/known_files.h"
-#include "store/policies.h"
+#include "db/cleaned.h"
+#include "db/known_files.h"
+#include "db/policies.h"
 
 static bool change_one(struct call *call, struct target *target, call_attempt *attempt, void *context,
                        struct error *err)

@@ -3,7 +3,7 @@
 
 #include "catalog/call.h"
 #include "iceberg/names.h"
-#include "store/relations.h"
+#include "db/relations.h"
 
 /* Points a name at an existing file, whose metadata becomes the call's result. */
 bool catalog_register(struct call *call, enum relation_kind kind, const struct namespace_name *namespace,

@@ -4,7 +4,7 @@
 #include "catalog/claims.h"
 #include "catalog/load.h"
 #include "catalog/warehouse.h"
-#include "store/claims.h"
+#include "db/claims.h"
 
 /* A claim outlives the setting that allowed it, so each is checked again. */
 static bool gather(struct call *call, const struct listing *keys, bool writable, struct table_scope *scope,

@@ -3,7 +3,7 @@
 
 #include "catalog/call.h"
 #include "iceberg/names.h"
-#include "store/grants.h"
+#include "db/grants.h"
 
 enum securable_kind {
     SECURABLE_WAREHOUSE,

@@ -8,7 +8,7 @@
 #include "iceberg/table/table_commit.h"
 #include "iceberg/table/table_create.h"
 #include "iceberg/table/table_read.h"
-#include "store/jobs.h"
+#include "db/jobs.h"
 
 #include <inttypes.h>
 

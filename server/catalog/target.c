@@ -4,7 +4,7 @@
 #include "catalog/access.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "store/relations.h"
+#include "db/relations.h"
 
 #include <stdlib.h>
 

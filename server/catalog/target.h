@@ -4,7 +4,7 @@
 #include "catalog/call.h"
 #include "iceberg/names.h"
 #include "catalog/queues.h"
-#include "store/lookup.h"
+#include "db/lookup.h"
 
 struct target {
     struct identifier identifier;

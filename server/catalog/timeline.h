@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/listings.h"
-#include "store/timeline.h"
+#include "db/timeline.h"
 
 /* It asks for one row more than the page holds, which tells whether another page follows. */
 bool timeline_range_of(struct page page, struct timeline_range *range, struct error *err) MUST_CHECK;

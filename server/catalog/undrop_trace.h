@@ -6,7 +6,7 @@
 
 #include "catalog/call.h"
 #include "catalog/document.h"
-#include "store/dropped.h"
+#include "db/dropped.h"
 
 /* Both are called before the change. The second is for a register, and does nothing unless it ends a drop. */
 bool undrop_trace_write(struct call *call, struct arena *scratch, const struct document *document,

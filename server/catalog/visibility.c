@@ -3,7 +3,7 @@
 #include "catalog/access.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "store/visibility.h"
+#include "db/visibility.h"
 
 #include <stdlib.h>
 

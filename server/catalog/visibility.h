@@ -7,8 +7,8 @@
 #pragma once
 
 #include "catalog/call.h"
-#include "store/audience.h"
-#include "store/listing.h"
+#include "db/audience.h"
+#include "db/listing.h"
 
 /*
  * For each of some rows that have just been read, whether the caller may see it. The session is confirmed

@@ -9,8 +9,8 @@
 #include "catalog/call.h"
 #include "catalog/warehouse_settings.h"
 #include "storage/storage.h"
-#include "store/lookup.h"
-#include "store/warehouses.h"
+#include "db/lookup.h"
+#include "db/warehouses.h"
 
 #include <jansson.h>
 #include <sys/queue.h>

@@ -3,7 +3,7 @@
 
 #include "base/buf.h"
 #include "base/keyring.h"
-#include "store/warehouses.h"
+#include "db/warehouses.h"
 
 #include <jansson.h>
 

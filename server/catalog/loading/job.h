@@ -11,7 +11,7 @@
 #include "catalog/loading/request.h"
 #include "catalog/runner/run.h"
 #include "iceberg/manifest/new_snapshot.h"
-#include "store/loaded_files.h"
+#include "db/loaded_files.h"
 
 /* A file that only this attempt knows of, until its commit. */
 struct own_file {

@@ -10,7 +10,7 @@
 #include "catalog/call.h"
 #include "catalog/document.h"
 #include "base/map.h"
-#include "store/loaded_files.h"
+#include "db/loaded_files.h"
 
 struct lineage {
     struct lineage_steps steps; /* first the table's snapshots, in its order; then the expired ones */

@@ -5,7 +5,7 @@
 #include "catalog/access.h"
 #include "base/map.h"
 #include "storage/pattern.h"
-#include "store/claims.h"
+#include "db/claims.h"
 
 enum {
     FILES_PER_PAGE = 100 * 1000

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "iceberg/table/table_metadata.h"
-#include "store/loaded_files.h"
+#include "db/loaded_files.h"
 
 /* Marks the snapshot of a load. */
 #define JOB_ID_KEY "growler.job-id"

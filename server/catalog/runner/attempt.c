@@ -5,7 +5,7 @@
 #include "catalog/runner/run.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "store/dropped.h"
+#include "db/dropped.h"
 
 enum {
     FIRST_PAUSE_MS = 1000,

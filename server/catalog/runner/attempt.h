@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/call.h"
-#include "store/leases.h"
+#include "db/leases.h"
 
 /* If the outcome cannot be recorded, the lease runs out and the job is taken again. */
 void attempt_job(struct catalog *catalog, struct store *store, struct arena *arena, const struct lease *lease,

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "catalog/commit.h"
-#include "store/leases.h"
+#include "db/leases.h"
 
 /* ERR_CONFLICT if gc.enabled forbids expiry and cleaning. */
 bool upkeep_check_allowed(const struct document *table, struct error *err) MUST_CHECK;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/runner/run.h"
-#include "store/borrowed.h"
+#include "db/borrowed.h"
 
 /*
  * Reads only the manifests that are not on record. `call` is in the table's warehouse, and the job has taken

@@ -5,7 +5,7 @@
 #include "catalog/upkeep/borrow_index.h"
 #include "catalog/upkeep/folders.h"
 #include "base/map.h"
-#include "store/borrowed.h"
+#include "db/borrowed.h"
 
 static bool count_loan(struct run *run, const struct loan *loan, struct error *err)
 {

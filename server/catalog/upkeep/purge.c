@@ -6,7 +6,7 @@
 #include "catalog/upkeep/folders.h"
 #include "catalog/upkeep/witness.h"
 #include "iceberg/table/retention.h"
-#include "store/dropped.h"
+#include "db/dropped.h"
 
 static bool sweep_table(struct sweeper *sweeper, const struct table_metadata *table, struct error *err)
 {

@@ -7,7 +7,7 @@
 #include "catalog/upkeep/loans.h"
 #include "catalog/upkeep/witness.h"
 #include "catalog/warehouse.h"
-#include "store/cleaned.h"
+#include "db/cleaned.h"
 
 enum {
     BATCH_SIZE = 1000,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/daemon/settings.h"
-#include "store/migrate.h"
-#include "store/private_postgres.h"
+#include "db/migrate.h"
+#include "db/private_postgres.h"
 
 struct database {
     struct store_options options;

@@ -76,7 +76,7 @@ static const struct setting rows[] = {
      "The most client connections at once" UP_TO("10000")},
     {"max-workers", SETTING_NUMBER, AT(max_workers), "COUNT", NULL, "2", "10000",
      "The most threads for requests that wait on the database or storage" UP_TO("1024")},
-    /* store/change.c relies on the least of the first, and store/prune.c on the most of the second. */
+    /* db/change.c relies on the least of the first, and db/prune.c on the most of the second. */
     {"history-retention", SETTING_DURATION, AT(history_retention_ms), "DURATION", "90d", "1h", "36500d",
      "How long the history of changes is kept"},
     {"idempotency-lifetime", SETTING_DURATION, AT(idempotency_lifetime_ms), "DURATION", "30m", "1s", "7d",

@@ -1,0 +1,117 @@
+#include "db/change.h"
+
+#include "base/clock.h"
+#include "base/json/write.h"
+#include "db/pool.h"
+#include "db/values.h"
+
+enum {
+    RECONNECT_PAUSE_US = 100 * 1000,
+    /* Below the shortest --history-retention: a row that was pruned would pass for one never written. */
+    MAX_SETTLE_AGE_MS = 50 * 60 * 1000,
+};
+
+STATEMENT(
+    insert_history,
+    "INSERT INTO history (operation_id, ordinal, principal, warehouse_id, action, namespace, name,"
+    " relation_id, old_location, new_location, detail) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)");
+
+/*
+ * Waits for the change if it is still running, and shuts it out if it has yet to arrive. Rewriting a row
+ * that exists makes this commit, too, wait for synchronous standbys, so "landed" also means "durable".
+ */
+STATEMENT(abort_unless_landed, "INSERT INTO history (operation_id, ordinal, principal, warehouse_id, action)"
+                               " VALUES ($1, 0, $2, $3, 'aborted')"
+                               " ON CONFLICT (operation_id, ordinal) DO UPDATE SET action = history.action"
+                               " RETURNING action <> 'aborted'");
+
+struct change change_start(struct arena *arena, const char *principal, const struct uuid *warehouse_id,
+                           struct error *err)
+{
+    return (struct change){.arena = arena,
+                           .err = err,
+                           .operation_id = uuid_timed(),
+                           .principal = principal,
+                           .warehouse_id = warehouse_id ? *warehouse_id : (struct uuid){""}};
+}
+
+static bool add_copy(struct change *change, struct query query)
+{
+    for (const char **value = query.parameters; value < query.parameters + query.parameter_count; value++)
+        if (*value && !(*value = arena_strdup(change->arena, *value, change->err)))
+            return false;
+    return array_append(change->arena, &change->queries, query, change->err);
+}
+
+void change_add(struct change *change, const struct query *query)
+{
+    change->failed = change->failed || !add_copy(change, *query);
+}
+
+const char *change_detail(struct change *change, const char *const *members)
+{
+    struct buf detail = buf_start(change->arena, change->err);
+    json_open_object(&detail, NULL);
+    for (; *members; members += 2)
+        json_write_string(&detail, members[0], members[1]);
+    json_close_object(&detail);
+    const char *text = buf_finish(&detail);
+    change->failed |= !text;
+    return text;
+}
+
+void change_add_history(struct change *change, const struct history_entry *entry)
+{
+    change_add(change, &QUERY(insert_history, change->operation_id.text, NUMBER(change->history_count),
+                              change->principal, uuid_or_null(&change->warehouse_id), entry->action,
+                              entry->namespace, entry->name, uuid_or_null(entry->relation_id),
+                              entry->old_location, entry->new_location, entry->detail));
+    change->history_count++;
+}
+
+static bool ask_whether_landed(struct store *store, const struct change *change, bool *landed,
+                               struct error *err)
+{
+    SCOPED(connection_close) struct connection *connection = store_connect(store, err);
+    SCOPED(PQclear) PGresult *rows = NULL;
+    struct query query = QUERY(abort_unless_landed, change->operation_id.text, change->principal,
+                               uuid_or_null(&change->warehouse_id));
+    if (!connection || connection_exchange(connection, &query, 1, &rows, err) != EXCHANGE_COMMITTED)
+        return false;
+    *landed = cell_bool(rows, 0, 0);
+    return true;
+}
+
+/* The reply was lost. A missing history row would prove nothing, since the change may still be on its way. */
+static bool settle(struct store *store, const struct change *change, int64_t sent_ms)
+{
+    struct deadline deadline = deadline_in_ms(store_options(store)->timeout_ms);
+    struct error cause;
+    bool landed = false, answered;
+    while (!(answered = ask_whether_landed(store, change, &landed, &cause)) && !deadline_passed(deadline))
+        clock_sleep_us(RECONNECT_PAUSE_US);
+
+    if (landed)
+        return true;
+    if (answered && clock_now_ms() - sent_ms < MAX_SETTLE_AGE_MS)
+        return fail(change->err, ERR_UNAVAILABLE,
+                    "The connection to the database was lost, and nothing was applied");
+    error_set(change->err, ERR_COMMIT_STATE_UNKNOWN,
+              "The connection to the database was lost, and operation %s may or may not have been applied",
+              change->operation_id.text);
+    error_detail(change->err, "%s", answered ? "the answer came too late to be trusted" : cause.detail);
+    return false;
+}
+
+bool change_apply(struct store *store, struct change *change)
+{
+    if (change->failed)
+        return false;
+    if (!change->history_count)
+        return fail(change->err, ERR_INTERNAL, "A change has no history entry");
+
+    int64_t sent_ms = clock_now_ms();
+    enum exchange outcome =
+        store_exchange(store, change->queries.items, change->queries.count, NULL, change->err);
+    return outcome == EXCHANGE_LOST ? settle(store, change, sent_ms) : outcome == EXCHANGE_COMMITTED;
+}

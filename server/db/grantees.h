@@ -1,0 +1,36 @@
+/* The rows of principals and roles, which share their names. Results belong to the arena. */
+#pragma once
+
+#include "db/change.h"
+
+#define ADMIN_ROLE "catalog-admin"
+
+enum grantee_kind {
+    GRANTEE_PRINCIPAL,
+    GRANTEE_EXTERNAL, /* a principal that an OIDC provider signs in */
+    GRANTEE_ROLE,
+};
+
+struct grantee {
+    struct uuid id; /* unset if nothing has the name */
+    const char *name;
+    enum grantee_kind kind;
+};
+
+bool store_find_grantee(struct store *store, struct arena *arena, const char *name, struct grantee *grantee,
+                        struct error *err) MUST_CHECK;
+
+/* As the management API shows them: {"principals": [...]} and {"roles": [...]}. */
+const char *store_describe_principals(struct store *store, struct arena *arena, struct error *err) MUST_CHECK;
+const char *store_describe_roles(struct store *store, struct arena *arena, struct error *err) MUST_CHECK;
+
+/* `secret_hash` is NULL for a role. */
+void change_create_grantee(struct change *change, const struct grantee *grantee, const char *secret_hash);
+void change_set_secret(struct change *change, const struct grantee *principal, const char *secret_hash);
+
+/* Takes its grants along, and whatever else a later namesake could inherit. */
+void change_delete_grantee(struct change *change, const struct grantee *grantee);
+
+/* The change fails with ERR_CONFLICT if it would leave ADMIN_ROLE empty. */
+void change_set_membership(struct change *change, const struct grantee *role, const struct grantee *member,
+                           bool is_member);

@@ -1,0 +1,59 @@
+/* The rows of grants. `grantees` is a caller's, as db/callers.h gives it. Results belong to the arena. */
+#pragma once
+
+#include "db/grantees.h"
+#include "db/listing.h"
+
+/* What a grant is on: the innermost of these that is set. */
+struct grant_object {
+    struct uuid warehouse_id;
+    const char *namespace;
+    const char *name;
+    struct uuid relation_id;
+};
+
+/* Whether any grant is on the namespace or below it; or anywhere in the warehouse, if `path` is NULL. */
+bool store_has_grant_within(struct store *store, const char *grantees, const struct uuid *warehouse_id,
+                            const char *path, bool *found, struct error *err) MUST_CHECK;
+
+bool store_has_grant(struct store *store, const struct grant_object *object, const struct grantee *grantee,
+                     const char *privilege, bool *found, struct error *err) MUST_CHECK;
+
+/* Those on the object itself, as the management API shows them: {"grants": [...]}. */
+const char *store_describe_grants(struct store *store, struct arena *arena, const struct grant_object *object,
+                                  struct error *err) MUST_CHECK;
+
+/* Gives or takes a privilege, if a relation is still in that namespace. */
+void change_set_grant(struct change *change, const struct grant_object *object, const struct grantee *grantee,
+                      const char *privilege, bool is_granted);
+
+/* Keeps a grant of that privilege or of manage, and so its object, from going until the change is in. */
+void change_hold_grant(struct change *change, const struct grant_object *object, const char *grantees,
+                       const char *privilege);
+
+/* Follows the statement that makes the object. Its history entry stands for this too. */
+void change_grant_to_creator(struct change *change, const struct grant_object *object,
+                             const struct uuid *creator_id);
+
+/* The tables or views that were dropped under one name, forgotten ones included. */
+struct dropped_namesakes {
+    const char *managed; /* the ids of those that the grantees manage, as an array's text; or NULL */
+    bool is_any_visible;
+};
+
+bool store_find_dropped_namesakes(struct store *store, struct arena *arena, const struct grant_object *name,
+                                  const char *kind, const char *grantees, struct dropped_namesakes *namesakes,
+                                  struct error *err) MUST_CHECK;
+
+/* As store_describe_grants, for all of those ids together. */
+const char *store_describe_dropped_grants(struct store *store, struct arena *arena, const char *ids,
+                                          struct error *err) MUST_CHECK;
+
+/* The ones among those ids that have the grant, in lock order. */
+bool store_find_dropped_grants(struct store *store, struct arena *arena, const char *ids,
+                               const struct grantee *grantee, const char *privilege, struct listing *found,
+                               struct error *err) MUST_CHECK;
+
+/* Takes a privilege, if the relation has not been brought back. */
+void change_revoke_on_dropped(struct change *change, const struct grant_object *object,
+                              const struct grantee *grantee, const char *privilege);

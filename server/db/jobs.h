@@ -1,0 +1,64 @@
+/*
+ * The rows of jobs, as those who ask for them see them. db/leases.h has the side of those who run them.
+ *
+ * `grantees` is a caller's, or NULL for an administrator; a job shows to whoever may ask for its kind.
+ * A load's error shows only to whoever asked for that load, and to administrators.
+ * Results belong to the arena.
+ */
+#pragma once
+
+#include "db/change.h"
+#include "db/lookup.h"
+#include "db/timeline.h"
+
+enum job_kind {
+    JOB_EXPIRE,
+    JOB_CLEAN,
+    JOB_PURGE,
+    JOB_LOAD,
+    JOB_KIND_COUNT
+};
+
+const char *job_kind_name(enum job_kind kind);
+
+struct job_order {
+    struct uuid id;
+    enum job_kind kind;
+    const struct lookup *subject;
+    bool is_dry_run;
+    int64_t delay_ms;
+    const char *request; /* of a load */
+};
+
+void change_add_job(struct change *change, const struct job_order *order);
+
+/* The history entry of a request for a job. */
+void change_note_job_order(struct change *change, const struct job_order *order);
+
+/* Confirms that a database which was restored or copied is the one that governs the files. */
+void change_resume_jobs(struct change *change);
+
+/* Sets `*id`, if someone has asked for the same and no daemon has begun on it. */
+bool store_find_waiting_job(struct store *store, struct arena *arena, const struct job_order *order,
+                            struct uuid *id, struct error *err) MUST_CHECK;
+
+/* `namespace` and `name` narrow it, and may be NULL. */
+bool store_list_jobs(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
+                     const char *namespace, const char *name, const char *grantees,
+                     const struct timeline_range *range, struct timeline *timeline, struct error *err)
+    MUST_CHECK;
+
+/* As the management API shows it, or empty if there is none to see. */
+const char *store_describe_job(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
+                               const struct uuid *id, const char *grantees, struct error *err) MUST_CHECK;
+
+/* Whether an expiry removed that snapshot, and so may have deleted its files. */
+bool store_has_expired(struct store *store, const struct uuid *relation_id, int64_t snapshot_id,
+                       bool *has_expired, struct error *err) MUST_CHECK;
+
+struct job_backlog {
+    int64_t due; /* and not being run */
+    bool is_held;
+};
+
+bool store_count_jobs(struct store *store, struct job_backlog *backlog, struct error *err) MUST_CHECK;

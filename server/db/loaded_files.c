@@ -1,0 +1,114 @@
+#include "db/loaded_files.h"
+
+#include "db/pool.h"
+#include "db/values.h"
+
+STATEMENT(add_loaded_files, "INSERT INTO loaded_files (relation_id, source, version, snapshot_id, copy_path)"
+                            " SELECT $1, * FROM unnest($2::text[], $3::text[], $4::bigint[], $5::text[])");
+
+STATEMENT(forget_loads,
+          "DELETE FROM loaded_files WHERE relation_id = $1 AND snapshot_id IN (SELECT unnest($2::bigint[]))");
+
+STATEMENT(find_any_loaded_file, "SELECT FROM loaded_files WHERE relation_id = $1 LIMIT 1");
+
+/* OFFSET 0 makes it one index search for each source, even if the plan was made while the table was empty. */
+STATEMENT(find_loaded_files,
+          "SELECT source, version, snapshot_id, copy_path FROM unnest($2::text[]) AS asked,"
+          " LATERAL (SELECT * FROM loaded_files WHERE relation_id = $1 AND source = asked"
+          " OFFSET 0) AS found");
+
+STATEMENT(set_expired_lineage,
+          "INSERT INTO expired_lineages VALUES ($1, $2, $3, $4, $5) ON CONFLICT (relation_id)"
+          " DO UPDATE SET snapshot_ids = $2, parent_ids = $3, load_ids = $4, effects = $5");
+
+STATEMENT(find_expired_lineage, "SELECT step.* FROM expired_lineages,"
+                                " unnest(snapshot_ids, parent_ids, load_ids, effects) AS step"
+                                " WHERE relation_id = $1");
+
+static const char *finish_array(struct change *change, struct buf *array)
+{
+    const char *text = text_array_finish(array);
+    change->failed |= !text;
+    return text;
+}
+
+void change_add_loaded_files(struct change *change, const struct uuid *relation_id,
+                             const struct loaded_files *files)
+{
+    struct buf sources = buf_start(change->arena, change->err);
+    struct buf versions = sources, snapshot_ids = sources, paths = sources;
+    for (size_t i = 0; i < files->count; i++) {
+        text_array_add(&sources, files->items[i].source);
+        text_array_add(&versions, files->items[i].version);
+        text_array_add(&snapshot_ids, NUMBER(files->items[i].snapshot_id));
+        text_array_add(&paths, files->items[i].copy_path);
+    }
+    change_add(change, &QUERY(add_loaded_files, relation_id->text, finish_array(change, &sources),
+                              finish_array(change, &versions), finish_array(change, &snapshot_ids),
+                              finish_array(change, &paths)));
+}
+
+void change_forget_loads(struct change *change, const struct uuid *relation_id, const int64_t *snapshot_ids,
+                         size_t count)
+{
+    struct buf ids = buf_start(change->arena, change->err);
+    for (size_t i = 0; i < count; i++)
+        text_array_add(&ids, NUMBER(snapshot_ids[i]));
+    change_add(change, &QUERY(forget_loads, relation_id->text, finish_array(change, &ids)));
+}
+
+bool store_has_loaded_files(struct store *store, const struct uuid *relation_id, bool *has_any,
+                            struct error *err)
+{
+    return store_execute(store, &QUERY(find_any_loaded_file, relation_id->text), has_any, err);
+}
+
+bool store_find_loaded_files(struct store *store, struct arena *arena, const struct uuid *relation_id,
+                             const struct listing *sources, struct loaded_files *files, struct error *err)
+{
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
+    if (!scratch)
+        return false;
+    struct buf asked = buf_start(scratch, err);
+    for (size_t i = 0; i < sources->count; i++)
+        text_array_add(&asked, sources->names[i]);
+    const char *array = text_array_finish(&asked);
+    const PGresult *rows =
+        array ? store_query(store, arena, &QUERY(find_loaded_files, relation_id->text, array), err) : NULL;
+    for (int row = 0; rows && row < PQntuples(rows); row++) {
+        struct loaded_file file = {cell_text(rows, row, 0), cell_text(rows, row, 1), cell_int(rows, row, 2),
+                                   cell_text(rows, row, 3)};
+        if (!array_append(arena, files, file, err))
+            return false;
+    }
+    return rows != NULL;
+}
+
+void change_set_expired_lineage(struct change *change, const struct uuid *relation_id,
+                                const struct lineage_steps *steps)
+{
+    struct buf snapshot_ids = buf_start(change->arena, change->err);
+    struct buf parent_ids = snapshot_ids, load_ids = snapshot_ids, effects = snapshot_ids;
+    for (size_t i = 0; i < steps->count; i++) {
+        text_array_add(&snapshot_ids, NUMBER(steps->items[i].snapshot_id));
+        text_array_add(&parent_ids, NUMBER(steps->items[i].parent_id));
+        text_array_add(&load_ids, NUMBER(steps->items[i].load_id));
+        text_array_add(&effects, NUMBER(steps->items[i].effect));
+    }
+    change_add(change, &QUERY(set_expired_lineage, relation_id->text, finish_array(change, &snapshot_ids),
+                              finish_array(change, &parent_ids), finish_array(change, &load_ids),
+                              finish_array(change, &effects)));
+}
+
+bool store_find_expired_lineage(struct store *store, struct arena *arena, const struct uuid *relation_id,
+                                struct lineage_steps *steps, struct error *err)
+{
+    const PGresult *rows = store_query(store, arena, &QUERY(find_expired_lineage, relation_id->text), err);
+    for (int row = 0; rows && row < PQntuples(rows); row++) {
+        struct lineage_step step = {cell_int(rows, row, 0), cell_int(rows, row, 1), cell_int(rows, row, 2),
+                                    (enum effect)cell_int(rows, row, 3)};
+        if (!array_append(arena, steps, step, err))
+            return false;
+    }
+    return rows != NULL;
+}

@@ -1,0 +1,61 @@
+/*
+ * What loads have added to a table, and the ancestry of its expired snapshots.
+ *
+ * Changes to either follow the statement that moves the table's pointer, which puts them in order.
+ * Results belong to the arena.
+ */
+#pragma once
+
+#include "db/change.h"
+#include "db/listing.h"
+
+struct loaded_file {
+    const char *source, *version; /* digests */
+    int64_t snapshot_id;          /* of the load */
+    const char *copy_path;        /* NULL if it has no rows */
+};
+
+struct loaded_files {
+    struct loaded_file *items;
+    size_t count, capacity;
+};
+
+void change_add_loaded_files(struct change *change, const struct uuid *relation_id,
+                             const struct loaded_files *files);
+void change_forget_loads(struct change *change, const struct uuid *relation_id, const int64_t *snapshot_ids,
+                         size_t count);
+
+bool store_has_loaded_files(struct store *store, const struct uuid *relation_id, bool *has_any,
+                            struct error *err) MUST_CHECK;
+
+/* Appends every load of those sources, whatever the version. */
+bool store_find_loaded_files(struct store *store, struct arena *arena, const struct uuid *relation_id,
+                             const struct listing *sources, struct loaded_files *files, struct error *err)
+    MUST_CHECK;
+
+/* What a snapshot may have done to the rows before it. The numbers are stored; each includes the lower. */
+enum effect {
+    EFFECT_NONE = 0,
+    EFFECT_DELETES = 1,  /* but the rows that stay are still in their files */
+    EFFECT_REWRITES = 2, /* rows may have moved to other files */
+};
+
+/* A snapshot, or a run of expired ones under the id of its newest. An id of -1 is none. */
+struct lineage_step {
+    int64_t snapshot_id;
+    int64_t parent_id; /* none also if it kept nothing of its parent */
+    int64_t load_id;   /* the snapshot of the load whose files it adds */
+    enum effect effect;
+};
+
+struct lineage_steps {
+    struct lineage_step *items;
+    size_t count, capacity;
+};
+
+void change_set_expired_lineage(struct change *change, const struct uuid *relation_id,
+                                const struct lineage_steps *steps);
+
+/* Appends its steps. */
+bool store_find_expired_lineage(struct store *store, struct arena *arena, const struct uuid *relation_id,
+                                struct lineage_steps *steps, struct error *err) MUST_CHECK;

@@ -1,0 +1,119 @@
+#include "db/lookup.h"
+
+#include "db/pool.h"
+#include "db/values.h"
+
+#define POINTER_COLUMNS \
+    "r.id, r.kind, r.version, r.metadata_location, r.wanted_until > statement_timestamp(), r.cleaned_until > statement_timestamp()"
+
+enum column {
+    COLUMN_ID,
+    COLUMN_KIND,
+    COLUMN_VERSION,
+    COLUMN_LOCATION,
+    COLUMN_WANTED,
+    COLUMN_CLEANED,
+    COLUMN_DROPPED,                       /* by id */
+    COLUMN_WAREHOUSE_ID = COLUMN_DROPPED, /* by name */
+    COLUMN_WAREHOUSE_REVISION,
+    COLUMN_ACCESS_REVISION,
+    COLUMN_GRANTED,
+};
+
+/* With plain joins, a plan made while the catalog was small would scan the whole of it once it had grown. */
+#define LOOK_UP(granted, more_arrays, more_columns)                                                \
+    "SELECT " POINTER_COLUMNS                                                                      \
+    ", w.id, w.revision, (SELECT revision FROM access WHERE is_only_row), " granted                \
+    " FROM unnest($1::text[], $2::text[], $3::text[]" more_arrays ")"                              \
+    " WITH ORDINALITY AS asked (warehouse, namespace, name" more_columns ", place)"                \
+    " LEFT JOIN LATERAL (SELECT * FROM warehouses WHERE name = asked.warehouse LIMIT 1) w ON true" \
+    " LEFT JOIN LATERAL (SELECT * FROM relations WHERE warehouse_id = w.id"                        \
+    " AND namespace = asked.namespace AND name = asked.name LIMIT 1) r ON true ORDER BY asked.place"
+
+/* Two, because PostgreSQL pays to set up a subquery even when no row needs it. */
+STATEMENT(look_up, LOOK_UP("NULL", "", ""));
+STATEMENT(
+    look_up_with_grants,
+    LOOK_UP("CASE WHEN asked.grantees IS NOT NULL THEN array_to_string(array(SELECT privilege FROM grants"
+            " WHERE relation_id = r.id AND grantee_id = ANY (asked.grantees::uuid[])), ',') END",
+            ", $4::text[]", ", grantees"));
+
+STATEMENT(find_relation, "SELECT " POINTER_COLUMNS ", r.namespace IS NULL FROM relations r WHERE r.id = $1");
+
+STATEMENT(find_privileges, "SELECT coalesce((SELECT array_to_string(privileges_on(relations, $2), ',')"
+                           " FROM relations WHERE id = $1), '')");
+
+const char *relation_kind_name(enum relation_kind kind)
+{
+    return kind == RELATION_VIEW ? "view" : "table";
+}
+
+static bool read_pointer(struct arena *arena, const PGresult *rows, int row, struct pointer *pointer,
+                         struct error *err)
+{
+    *pointer = (struct pointer){0};
+    if (row >= PQntuples(rows) || !cell_text(rows, row, COLUMN_ID))
+        return true;
+    bool is_view = text_equals(cell_text(rows, row, COLUMN_KIND), relation_kind_name(RELATION_VIEW));
+    *pointer = (struct pointer){
+        .id = cell_uuid(rows, row, COLUMN_ID),
+        .kind = is_view ? RELATION_VIEW : RELATION_TABLE,
+        .version = cell_int(rows, row, COLUMN_VERSION),
+        .location = arena_strdup(arena, cell_text(rows, row, COLUMN_LOCATION), err),
+        .is_wanted = cell_bool(rows, row, COLUMN_WANTED),
+        .was_cleaned = cell_bool(rows, row, COLUMN_CLEANED),
+    };
+    return pointer->location != NULL;
+}
+
+bool store_look_up(struct store *store, struct arena *scratch, struct lookup *const *lookups, size_t count,
+                   struct error *err)
+{
+    struct buf warehouses = buf_start(scratch, err), namespaces = warehouses, names = warehouses,
+               grantees = warehouses;
+    bool wants_grants = false;
+    for (size_t i = 0; i < count; i++) {
+        wants_grants |= lookups[i]->grantees != NULL;
+        text_array_add(&warehouses, lookups[i]->warehouse);
+        text_array_add(&namespaces, lookups[i]->namespace);
+        text_array_add(&names, lookups[i]->name);
+        text_array_add(&grantees, lookups[i]->grantees);
+    }
+    if (!text_array_finish(&warehouses) || !text_array_finish(&namespaces) || !text_array_finish(&names) ||
+        !text_array_finish(&grantees))
+        return false;
+
+    struct query query =
+        wants_grants ? QUERY(look_up_with_grants, warehouses.data, namespaces.data, names.data, grantees.data)
+                     : QUERY(look_up, warehouses.data, namespaces.data, names.data);
+    const PGresult *rows = store_query(store, scratch, &query, err);
+    if (!rows)
+        return false;
+    for (int row = 0; row < PQntuples(rows); row++) {
+        struct lookup *lookup = lookups[row];
+        lookup->warehouse_id = cell_uuid(rows, row, COLUMN_WAREHOUSE_ID);
+        lookup->warehouse_revision = cell_uuid(rows, row, COLUMN_WAREHOUSE_REVISION);
+        lookup->access_revision = cell_uuid(rows, row, COLUMN_ACCESS_REVISION);
+        const char *granted = lookup->granted = cell_text(rows, row, COLUMN_GRANTED);
+        if (!read_pointer(lookup->arena, rows, row, &lookup->pointer, err) ||
+            (granted && !(lookup->granted = arena_strdup(lookup->arena, granted, err))))
+            return false;
+    }
+    return true;
+}
+
+bool store_find_relation(struct store *store, struct arena *arena, const char *id, struct pointer *pointer,
+                         struct error *err)
+{
+    const PGresult *rows = store_query(store, arena, &QUERY(find_relation, id), err);
+    if (!rows || !read_pointer(arena, rows, 0, pointer, err))
+        return false;
+    pointer->is_dropped = PQntuples(rows) && cell_bool(rows, 0, COLUMN_DROPPED);
+    return true;
+}
+
+const char *store_find_privileges(struct store *store, struct arena *arena, const char *id,
+                                  const char *grantees, struct error *err)
+{
+    return only_cell(store_query(store, arena, &QUERY(find_privileges, id, grantees), err));
+}

@@ -1,0 +1,57 @@
+/* From names to pointers: the one query behind every load and commit. Nothing here is ever cached. */
+#pragma once
+
+#include "base/uuid.h"
+#include "db/db.h"
+
+enum relation_kind {
+    RELATION_TABLE,
+    RELATION_VIEW,
+};
+
+/* "table" or "view". */
+const char *relation_kind_name(enum relation_kind kind);
+
+/* A table's or view's row, as it stood when it was read. */
+struct pointer {
+    struct uuid id; /* unset if nothing has the name */
+    enum relation_kind kind;
+    int64_t version;
+    const char *location;
+    bool is_dropped;  /* only if it was found by its id */
+    bool is_wanted;   /* a daemon that keeps losing swaps has asked the others to wait */
+    bool was_cleaned; /* cleaning has lately deleted files that a slow writer may still try to commit */
+};
+
+static inline bool pointer_equals(const struct pointer *a, const struct pointer *b)
+{
+    return a->version == b->version && uuid_equals(&a->id, &b->id) && text_equals(a->location, b->location);
+}
+
+struct lookup {
+    /* The question. */
+    const char *warehouse;
+    const char *namespace;
+    const char *name;
+    const char *grantees; /* whose grants on the relation are wanted, or NULL */
+
+    /* The answer. Its text is copied to `arena`. */
+    struct arena *arena;
+    struct uuid warehouse_id; /* unset if there is no such warehouse */
+    struct uuid warehouse_revision;
+    struct pointer pointer;
+    const char *granted;         /* names of privileges with commas between, or NULL */
+    struct uuid access_revision; /* see db/callers.h */
+};
+
+/* Answers all of the lookups from one snapshot of the database. `scratch` holds the rows. */
+bool store_look_up(struct store *store, struct arena *scratch, struct lookup *const *lookups, size_t count,
+                   struct error *err) MUST_CHECK;
+
+/* A relation by its id, even if it has been dropped. */
+bool store_find_relation(struct store *store, struct arena *arena, const char *id, struct pointer *pointer,
+                         struct error *err) MUST_CHECK;
+
+/* The privileges that grantees hold on such a relation, inherited ones too, with commas between. */
+const char *store_find_privileges(struct store *store, struct arena *arena, const char *id,
+                                  const char *grantees, struct error *err) MUST_CHECK;

@@ -1,0 +1,16 @@
+/* Bringing a database to the schema that this binary was built with. */
+#pragma once
+
+#include "db/db.h"
+
+struct migration_report {
+    int64_t found_version;
+    int64_t version;
+};
+
+/*
+ * Applies the missing migrations in one transaction. Any number of daemons may do so at once. A database
+ * that is newer than this binary is refused, untouched. Waits up to the timeout for the server to come up.
+ */
+bool store_migrate(const struct store_options *options, struct migration_report *report, struct error *err)
+    MUST_CHECK;
