@@ -11,7 +11,7 @@ CREATE TABLE loaded_files (
 CREATE INDEX loaded_files_by_source ON loaded_files (relation_id, source);
 
 -- The ancestry that the metadata of a table with loaded files has lost to expiry. The arrays have an item for each
--- step; see server/catalog/loading/lineage.h. Written with each commit that removes snapshots.
+-- step; see server/catalog/commit/lineage.h. Written with each commit that removes snapshots.
 CREATE TABLE expired_lineages (
     relation_id  uuid PRIMARY KEY REFERENCES relations ON DELETE CASCADE,
     snapshot_ids bigint[] NOT NULL,

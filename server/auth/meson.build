@@ -14,7 +14,7 @@ auth = declare_dependency(
     'session_cache.c',
     'throttle.c',
     'token.c',
-    dependencies: store,
+    dependencies: db,
   ),
-  dependencies: store,
+  dependencies: db,
 )

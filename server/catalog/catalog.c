@@ -4,7 +4,7 @@
 #include "catalog/janitor.h"
 #include "catalog/manifest_cache.h"
 #include "catalog/queues.h"
-#include "catalog/runner/runner.h"
+#include "jobs/runner/runner.h"
 #include "catalog/warehouse.h"
 #include "db/batcher.h"
 

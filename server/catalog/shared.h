@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/catalog.h"
-#include "catalog/figures.h"
+#include "catalog/metrics.h"
 
 struct catalog {
     struct catalog_options options;

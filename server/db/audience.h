@@ -1,4 +1,4 @@
-/* Who may see a row of the history, a job or a dropped relation. catalog/visibility.h applies it. */
+/* Who may see a row of the history, a job or a dropped relation. catalog/access/visibility.h applies it. */
 #pragma once
 
 /* Any member may be NULL. */

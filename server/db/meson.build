@@ -5,10 +5,10 @@ migrations = custom_target(
   command: [embed, 'migrations', '@INPUT@'],
   capture: true,
 )
-store_dependencies = [base, dependency('libpq', version: '>= 14')]
-store = declare_dependency(
+db_dependencies = [base, dependency('libpq', version: '>= 14')]
+db = declare_dependency(
   link_with: static_library(
-    'store',
+    'db',
     'batcher.c',
     'borrowed.c',
     'callers.c',
@@ -41,7 +41,7 @@ store = declare_dependency(
     'visibility.c',
     'warehouses.c',
     migrations,
-    dependencies: store_dependencies,
+    dependencies: db_dependencies,
   ),
-  dependencies: store_dependencies,
+  dependencies: db_dependencies,
 )

@@ -1,7 +1,7 @@
 #include "http/admission.h"
 
-#include "catalog/access.h"
-#include "catalog/tokens.h"
+#include "catalog/access/access.h"
+#include "catalog/rest/tokens.h"
 
 #include <strings.h>
 

@@ -1,9 +1,9 @@
 #include "http/dispatch.h"
 
 #include "base/json/read.h"
-#include "catalog/access.h"
-#include "catalog/delegation.h"
-#include "catalog/idempotency.h"
+#include "catalog/access/access.h"
+#include "catalog/rest/delegation.h"
+#include "catalog/rest/idempotency.h"
 #include "http/admission.h"
 #include "http/long_polls.h"
 #include "http/server_state.h"

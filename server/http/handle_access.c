@@ -1,8 +1,8 @@
 /* The routes that manage principals, roles and grants. */
 #include "http/handlers.h"
 
-#include "catalog/grantees.h"
-#include "catalog/grants.h"
+#include "catalog/admin/grantees.h"
+#include "catalog/admin/grants.h"
 
 bool handle_create_principal(struct request *request, struct error *err)
 {

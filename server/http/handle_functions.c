@@ -1,7 +1,7 @@
 /* The routes of functions. */
 #include "http/handlers.h"
 
-#include "catalog/functions.h"
+#include "catalog/rest/functions.h"
 
 bool handle_load_function(struct request *request, struct error *err)
 {

@@ -1,9 +1,9 @@
 /* The routes that list, and their paging parameters. */
 #include "http/handlers.h"
 
-#include "catalog/dropped.h"
-#include "catalog/jobs.h"
-#include "catalog/listings.h"
+#include "catalog/admin/dropped.h"
+#include "jobs/runner/requests.h"
+#include "catalog/rest/listings.h"
 #include "http/long_polls.h"
 
 static bool read_page(const struct request *request, struct page *page, struct error *err)

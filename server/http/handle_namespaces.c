@@ -1,7 +1,7 @@
 /* The routes of namespaces. */
 #include "http/handlers.h"
 
-#include "catalog/namespaces.h"
+#include "catalog/rest/namespaces.h"
 
 bool handle_create_namespace(struct request *request, struct error *err)
 {

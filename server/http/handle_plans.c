@@ -1,7 +1,7 @@
 /* The routes of scan planning. */
 #include "http/handlers.h"
 
-#include "catalog/plans.h"
+#include "catalog/rest/plans.h"
 
 static struct call *call_for_page(struct request *request)
 {

@@ -1,10 +1,10 @@
 /* The routes of tables and views. */
 #include "http/handlers.h"
 
-#include "catalog/delegation.h"
-#include "catalog/relations.h"
-#include "catalog/tables.h"
-#include "catalog/views.h"
+#include "catalog/rest/delegation.h"
+#include "catalog/rest/relations.h"
+#include "catalog/rest/tables.h"
+#include "catalog/rest/views.h"
 
 static struct load load_of(const struct request *request, enum relation_kind kind)
 {

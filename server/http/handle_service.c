@@ -2,7 +2,7 @@
 #include "http/handlers.h"
 
 #include "base/json/write.h"
-#include "catalog/config.h"
+#include "catalog/rest/config.h"
 
 static const char healthy[] = "{\"status\":\"ok\"}";
 

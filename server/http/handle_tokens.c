@@ -2,7 +2,7 @@
 #include "http/handlers.h"
 
 #include "base/base64.h"
-#include "catalog/tokens.h"
+#include "catalog/rest/tokens.h"
 #include "http/admission.h"
 
 #include <netinet/in.h>

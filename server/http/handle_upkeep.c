@@ -2,11 +2,11 @@
 #include "http/handlers.h"
 
 #include "base/json/read.h"
-#include "catalog/dropped.h"
-#include "catalog/jobs.h"
-#include "catalog/loading/loading.h"
-#include "catalog/policies.h"
-#include "catalog/row_counts.h"
+#include "catalog/admin/dropped.h"
+#include "jobs/runner/requests.h"
+#include "jobs/ingest/ingest.h"
+#include "catalog/admin/policies.h"
+#include "catalog/admin/row_counts.h"
 
 bool handle_undrop(struct request *request, struct error *err)
 {

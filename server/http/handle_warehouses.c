@@ -1,7 +1,7 @@
 /* The routes that manage warehouses. */
 #include "http/handlers.h"
 
-#include "catalog/warehouse_admin.h"
+#include "catalog/admin/warehouse_admin.h"
 
 bool handle_create_warehouse(struct request *request, struct error *err)
 {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "catalog/history.h"
+#include "catalog/admin/history.h"
 #include "http/request.h"
 
 enum {

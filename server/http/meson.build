@@ -1,4 +1,4 @@
-http_dependencies = [catalog, dependency('libmicrohttpd', version: '>= 0.9.73')]
+http_dependencies = [jobs, dependency('libmicrohttpd', version: '>= 0.9.73')]
 http = declare_dependency(
   link_with: static_library(
     'http',

@@ -24,7 +24,7 @@ struct route {
     const char *operation; /* the specification's name for it */
     /*
      * What the caller needs on the table, view, namespace or warehouse that the request is about; for a new
-     * name, on what will hold it. catalog/access.h enforces it.
+     * name, on what will hold it. catalog/access/access.h enforces it.
      */
     enum privilege privilege;
     unsigned status; /* on success */

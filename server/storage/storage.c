@@ -2,7 +2,7 @@
 #include "storage/dispatch.h"
 
 #include "base/json/read.h"
-#include "storage/figures.h"
+#include "storage/metrics.h"
 #include "storage/scope_cache.h"
 
 #include <assert.h>

@@ -1,7 +1,7 @@
 /* Writes a file in one request or, when it is large, in parts that each get the whole of the timeout. */
 #include "storage/dispatch.h"
 
-#include "storage/figures.h"
+#include "storage/metrics.h"
 
 /* The content still to send: `ready`, and then whatever the source has. */
 struct content {

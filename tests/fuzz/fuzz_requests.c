@@ -1,8 +1,8 @@
 /* What a request holds besides its path and its JSON: headers, a query, an OAuth form, a plan's task. */
 #include "auth/local_guard.h"
 #include "base/base64.h"
-#include "catalog/plans.h"
-#include "catalog/tokens.h"
+#include "catalog/rest/plans.h"
+#include "catalog/rest/tokens.h"
 #include "http/admission.h"
 #include "http/handlers.h"
 

@@ -1,7 +1,7 @@
 /* What an operator writes: flags, a warehouse's settings, AWS's shared files, names, columns and loads. */
 #include "base/json/read.h"
 #include "base/json/write.h"
-#include "catalog/loading/request.h"
+#include "jobs/ingest/request.h"
 #include "catalog/warehouse_settings.h"
 #include "cli/daemon/settings.h"
 #include "cli/object.h"

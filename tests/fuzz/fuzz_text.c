@@ -7,8 +7,8 @@
 #include "base/json/write.h"
 #include "base/url.h"
 #include "base/xml.h"
-#include "catalog/history.h"
-#include "catalog/timeline.h"
+#include "catalog/admin/history.h"
+#include "catalog/admin/timeline.h"
 #include "http/router.h"
 #include "storage/pattern.h"
 

@@ -7,7 +7,7 @@
 
 #include "base/thread.h"
 #include "catalog/queues.h"
-#include "catalog/runner/attempt.h"
+#include "jobs/runner/attempt.h"
 #include "http/server_state.h"
 
 #include <errno.h>

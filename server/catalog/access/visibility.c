@@ -1,0 +1,130 @@
+#include "catalog/access/visibility.h"
+
+#include "catalog/access/access.h"
+#include "catalog/shared.h"
+#include "catalog/warehouse.h"
+#include "db/visibility.h"
+
+#include <stdlib.h>
+
+/* For bsearch, in an array of anything that begins with its name. */
+static int compare_to_name(const void *name, const void *item)
+{
+    return strcmp(name, *(const char *const *)item);
+}
+
+static bool suffices(unsigned rights, const struct audience *audience)
+{
+    unsigned needed = privileges_parse(audience->privilege);
+    return needed && (rights & needed) == needed;
+}
+
+static bool is_inherited(const struct session *caller, const struct audience *audience)
+{
+    return session_is_admin(caller) ||
+           (audience->warehouse && audience->namespace &&
+            suffices(session_rights(caller, audience->warehouse, slice_of(audience->namespace)), audience));
+}
+
+static bool is_granted(const struct relation_grants *grants, const struct audience *audience)
+{
+    const struct relation_grant *grant =
+        audience->relation_id
+            ? bsearch(audience->relation_id, grants->items, grants->count, sizeof *grant, compare_to_name)
+            : NULL;
+    return grant && suffices(privileges_parse(grant->privileges), audience);
+}
+
+const bool *call_find_shown(struct call *call, struct arena *arena, const struct audience *audiences,
+                            size_t count, struct error *err)
+{
+    bool *is_shown = arena_array(arena, bool, count, err);
+    struct listing doubtful = {is_shown ? arena_array(arena, const char *, count, err) : NULL};
+    if (!doubtful.names)
+        return NULL;
+    if (count && !session_is_admin(call->caller) &&
+        !(auth_check_current(call->catalog->auth, arena, call->caller, &call->is_confirmed, err) &&
+          call_confirm(call, err)))
+        return NULL;
+
+    for (size_t i = 0; i < count; i++) {
+        is_shown[i] = is_inherited(call->caller, &audiences[i]);
+        if (!is_shown[i] && audiences[i].relation_id)
+            doubtful.names[doubtful.count++] = audiences[i].relation_id;
+    }
+    if (!doubtful.count)
+        return is_shown;
+
+    struct relation_grants grants;
+    if (!store_find_relation_grants(call->store, arena, call->caller->grantees, &doubtful, &grants, err))
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        is_shown[i] = is_shown[i] || is_granted(&grants, &audiences[i]);
+    return is_shown;
+}
+
+/* The children that have or lead to an inherited grant. `prefix` is their parent's path with a separator. */
+static bool list_inheriting(const struct call *call, const char *prefix, struct listing_range range,
+                            struct listing *listing, struct error *err)
+{
+    static const char separator[] = {NAMESPACE_SEPARATOR, '\0'};
+    ARRAY(const char *) children = {0};
+    const char *passed = strcmp(range.after, prefix) > 0 ? range.after : prefix;
+    while ((int64_t)children.count < range.limit) {
+        /* Names hold no control character, so a path with a space added follows all that lies below it. */
+        const char *start = arena_printf(call->arena, err, "%s ", passed);
+        if (!start)
+            return false;
+        const char *path = session_next_namespace(call->caller, call->warehouse_name, start);
+        if (!path || !text_starts_with(path, prefix))
+            break;
+        size_t len = strlen(prefix) + strcspn(path + strlen(prefix), separator);
+        passed = arena_strndup(call->arena, path, len, err);
+        if (!passed ||
+            (strcmp(passed, range.after) > 0 && !array_append(call->arena, &children, passed, err)))
+            return false;
+    }
+    *listing = (struct listing){children.items, children.count};
+    return true;
+}
+
+/* The first `limit` names that are in either of two listings. */
+static bool merge(struct arena *arena, const struct listing *left, const struct listing *right, int64_t limit,
+                  struct listing *merged, struct error *err)
+{
+    *merged = (struct listing){arena_array(arena, const char *, left->count + right->count, err)};
+    if (!merged->names)
+        return false;
+    for (size_t i = 0, j = 0; (i < left->count || j < right->count) && (int64_t)merged->count < limit;) {
+        int order = i == left->count ? 1 : j == right->count ? -1 : strcmp(left->names[i], right->names[j]);
+        merged->names[merged->count++] = order <= 0 ? left->names[i] : right->names[j];
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return true;
+}
+
+bool call_list_granted_namespaces(struct call *call, const char *parent, struct listing_range range,
+                                  struct listing *listing, struct error *err)
+{
+    const char *prefix = parent ? arena_printf(call->arena, err, "%s%c", parent, NAMESPACE_SEPARATOR) : "";
+    struct listing inheriting, leading;
+    return prefix && list_inheriting(call, prefix, range, &inheriting, err) &&
+           store_list_granted_namespaces(call->store, call->arena, call->caller->grantees,
+                                         &call->warehouse->id, prefix, range, &leading, err) &&
+           merge(call->arena, &inheriting, &leading, range.limit, listing, err);
+}
+
+bool call_list_granted_warehouses(struct call *call, struct listing *granted, struct error *err)
+{
+    *granted = (struct listing){0};
+    return session_is_admin(call->caller) ||
+           store_list_granted_warehouses(call->store, call->arena, call->caller->grantees, granted, err);
+}
+
+bool call_sees_warehouse(const struct call *call, const struct listing *granted, const char *name)
+{
+    return session_is_admin(call->caller) || text_equals(name, DEFAULT_WAREHOUSE) ||
+           session_next_namespace(call->caller, name, "") ||
+           bsearch(name, granted->names, granted->count, sizeof *granted->names, compare_to_name);
+}

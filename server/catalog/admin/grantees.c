@@ -1,0 +1,198 @@
+#include "catalog/admin/grantees.h"
+
+#include "auth/secret.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
+#include "iceberg/names.h"
+#include "catalog/shared.h"
+
+struct draft {
+    struct grantee grantee;
+    const json_t *roles;
+    const char *secret_hash;
+};
+
+struct membership {
+    const char *role;
+    const char *member;
+    bool is_member;
+};
+
+static const char *noun_for(enum grantee_kind kind)
+{
+    return kind == GRANTEE_ROLE ? "role" : "principal";
+}
+
+bool grantee_name_check(const char *name, const char *what, struct error *err)
+{
+    if (text_equals(name, ANONYMOUS) || text_equals(name, OWN_PRINCIPAL))
+        return fail(err, ERR_BAD_REQUEST, "A %s cannot be named '%s', which the history uses", what, name);
+    return plain_name_check(name, what, err);
+}
+
+bool grantee_require(struct call *call, struct arena *arena, const char *name, struct grantee *grantee,
+                     struct error *err)
+{
+    return name_check(slice_of(name), "principal or role", err) &&
+           store_find_grantee(call->store, arena, name, grantee, err) &&
+           (uuid_is_set(&grantee->id) ||
+            fail(err, ERR_NOT_FOUND, "Principal or role does not exist: %s", name));
+}
+
+bool grantee_expect(struct call *call, struct change *change, const char *name, struct grantee *grantee)
+{
+    if (grantee_require(call, change->arena, name, grantee, change->err))
+        return true;
+    if (change->err->kind != ERR_NOT_FOUND || !auth_could_sign_in(call->catalog->auth, name))
+        return false;
+    *grantee = (struct grantee){uuid_timed(), name, GRANTEE_EXTERNAL};
+    change_create_grantee(change, grantee, NULL);
+    return true;
+}
+
+static bool check_kind(const struct grantee *grantee, enum grantee_kind kind, struct error *err)
+{
+    return (grantee->kind == GRANTEE_ROLE) == (kind == GRANTEE_ROLE) ||
+           fail(err, ERR_BAD_REQUEST, "%s is a %s, not a %s", grantee->name, noun_for(grantee->kind),
+                noun_for(kind));
+}
+
+static bool require_kind(struct call *call, struct arena *arena, const char *name, enum grantee_kind kind,
+                         struct grantee *grantee, struct error *err)
+{
+    return grantee_require(call, arena, name, grantee, err) && check_kind(grantee, kind, err);
+}
+
+/* The reply is ready before the change, so that no secret is stored that could not be shown. */
+static bool prepare_secret(struct call *call, struct draft *draft, struct error *err)
+{
+    const char *secret = secret_generate(call->arena, err);
+    if (!secret || !(draft->secret_hash = secret_hash(call->arena, secret, err)))
+        return false;
+    struct buf out = buf_start(call->arena, err);
+    json_open_object(&out, NULL);
+    json_write_string(&out, "name", draft->grantee.name);
+    json_write_string(&out, "client-id", draft->grantee.name);
+    json_write_string(&out, "client-secret", secret);
+    json_close_object(&out);
+    return (call->json = buf_finish(&out)) != NULL;
+}
+
+static bool attempt_create(struct call *call, struct arena *scratch, void *context, struct error *err)
+{
+    const struct draft *draft = context;
+    struct grantee other;
+    if (!store_find_grantee(call->store, scratch, draft->grantee.name, &other, err))
+        return false;
+    if (uuid_is_set(&other.id))
+        return fail(err, ERR_ALREADY_EXISTS, "A %s named %s already exists", noun_for(other.kind),
+                    other.name);
+
+    struct change change = change_start(scratch, call->principal, NULL, err);
+    change_create_grantee(&change, &draft->grantee, draft->secret_hash);
+    for (size_t i = 0; i < json_array_size(draft->roles); i++) {
+        if (!require_kind(call, scratch, json_string_value(json_array_get(draft->roles, i)), GRANTEE_ROLE,
+                          &other, err))
+            return false;
+        change_set_membership(&change, &other, &draft->grantee, true);
+    }
+    return call_apply(call, &change);
+}
+
+static bool read_name(const json_t *request, struct grantee *grantee, struct error *err)
+{
+    return json_get_string(request, "name", REQUIRED, &grantee->name, err) &&
+           grantee_name_check(grantee->name, noun_for(grantee->kind), err);
+}
+
+bool catalog_create_principal(struct call *call, const json_t *request, struct error *err)
+{
+    struct draft draft = {{uuid_timed(), .kind = GRANTEE_PRINCIPAL}};
+    json_t *roles = NULL;
+    if (!JSON_EXPECT_ONLY(request, err, "name", "roles") || !read_name(request, &draft.grantee, err) ||
+        !json_get_string_array(request, "roles", OPTIONAL, &roles, err))
+        return false;
+    draft.roles = roles;
+    return prepare_secret(call, &draft, err) && call_retry(call, attempt_create, &draft, err);
+}
+
+bool catalog_create_role(struct call *call, const json_t *request, struct error *err)
+{
+    struct draft draft = {{uuid_timed(), .kind = GRANTEE_ROLE}};
+    return JSON_EXPECT_ONLY(request, err, "name") && read_name(request, &draft.grantee, err) &&
+           (call->json = json_to_text(call->arena, request, err)) &&
+           call_retry(call, attempt_create, &draft, err);
+}
+
+static bool attempt_rotate(struct call *call, struct arena *scratch, void *context, struct error *err)
+{
+    const struct draft *draft = context;
+    struct grantee principal;
+    if (!require_kind(call, scratch, draft->grantee.name, GRANTEE_PRINCIPAL, &principal, err))
+        return false;
+    if (principal.kind == GRANTEE_EXTERNAL)
+        return fail(err, ERR_BAD_REQUEST, "%s signs in with its OIDC provider, and has no secret here",
+                    principal.name);
+    struct change change = change_start(scratch, call->principal, NULL, err);
+    change_set_secret(&change, &principal, draft->secret_hash);
+    return call_apply(call, &change);
+}
+
+bool catalog_rotate_secret(struct call *call, const char *name, struct error *err)
+{
+    struct draft draft = {.grantee.name = name};
+    return prepare_secret(call, &draft, err) && call_retry(call, attempt_rotate, &draft, err);
+}
+
+bool catalog_list_principals(struct call *call, struct error *err)
+{
+    return (call->json = store_describe_principals(call->store, call->arena, err)) != NULL;
+}
+
+bool catalog_list_roles(struct call *call, struct error *err)
+{
+    return (call->json = store_describe_roles(call->store, call->arena, err)) != NULL;
+}
+
+static bool attempt_delete(struct call *call, struct arena *scratch, void *context, struct error *err)
+{
+    const struct grantee *wanted = context;
+    struct grantee found;
+    if (!require_kind(call, scratch, wanted->name, wanted->kind, &found, err))
+        return false;
+    if (text_equals(found.name, ADMIN_ROLE))
+        return fail(err, ERR_CONFLICT, "The role " ADMIN_ROLE " cannot be deleted");
+    struct change change = change_start(scratch, call->principal, NULL, err);
+    change_delete_grantee(&change, &found);
+    return call_apply(call, &change);
+}
+
+bool catalog_delete_principal(struct call *call, const char *name, struct error *err)
+{
+    return call_retry(call, attempt_delete, &(struct grantee){.name = name, .kind = GRANTEE_PRINCIPAL}, err);
+}
+
+bool catalog_delete_role(struct call *call, const char *name, struct error *err)
+{
+    return call_retry(call, attempt_delete, &(struct grantee){.name = name, .kind = GRANTEE_ROLE}, err);
+}
+
+static bool attempt_set_membership(struct call *call, struct arena *scratch, void *context, struct error *err)
+{
+    const struct membership *wanted = context;
+    struct grantee role, member;
+    struct change change = change_start(scratch, call->principal, NULL, err);
+    if (!require_kind(call, scratch, wanted->role, GRANTEE_ROLE, &role, err) ||
+        !(wanted->is_member ? grantee_expect(call, &change, wanted->member, &member)
+                            : grantee_require(call, scratch, wanted->member, &member, err)) ||
+        !check_kind(&member, GRANTEE_PRINCIPAL, err))
+        return false;
+    change_set_membership(&change, &role, &member, wanted->is_member);
+    return call_apply(call, &change);
+}
+
+bool catalog_set_membership(struct call *call, const char *role, const char *member, bool is_member,
+                            struct error *err)
+{
+    return call_retry(call, attempt_set_membership, &(struct membership){role, member, is_member}, err);
+}

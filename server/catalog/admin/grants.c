@@ -1,0 +1,96 @@
+#include "catalog/admin/grants.h"
+
+#include "base/json/read.h"
+#include "catalog/admin/grantees.h"
+
+struct order {
+    struct securable securable;
+    const char *privilege;
+    const char *grantee;
+    bool is_granted;
+};
+
+bool catalog_list_grants(struct call *call, const struct securable *securable, struct error *err)
+{
+    struct grant_object object;
+    const char *dropped_ids;
+    if (!securable_find_even_if_dropped(call, call->arena, securable, &object, &dropped_ids, err))
+        return false;
+    call->json = dropped_ids ? store_describe_dropped_grants(call->store, call->arena, dropped_ids, err)
+                             : store_describe_grants(call->store, call->arena, &object, err);
+    return call->json != NULL;
+}
+
+static bool fail_not_granted(const struct order *order, struct error *err)
+{
+    return fail(err, ERR_NOT_FOUND,
+                "%s has no grant of %s on that %s itself. It may have access by another privilege, by a role,"
+                " or from above",
+                order->grantee, order->privilege, securable_kind_name(order->securable.kind));
+}
+
+static bool revoke_on_dropped(struct call *call, struct change *change, const struct order *order,
+                              struct grant_object object, const char *ids, const struct grantee *grantee)
+{
+    struct listing granted;
+    if (!store_find_dropped_grants(call->store, change->arena, ids, grantee, order->privilege, &granted,
+                                   change->err))
+        return false;
+    if (!granted.count)
+        return fail_not_granted(order, change->err);
+    for (size_t i = 0; i < granted.count; i++) {
+        uuid_parse(granted.names[i], &object.relation_id);
+        change_revoke_on_dropped(change, &object, grantee, order->privilege);
+    }
+    return call_apply(call, change);
+}
+
+static bool attempt_order(struct call *call, struct arena *scratch, void *context, struct error *err)
+{
+    const struct order *order = context;
+    struct grant_object object;
+    const char *dropped_ids = NULL;
+    if (order->is_granted
+            ? !securable_find(call, scratch, &order->securable, &object, err)
+            : !securable_find_even_if_dropped(call, scratch, &order->securable, &object, &dropped_ids, err))
+        return false;
+    struct change change = call_change(call, scratch, &(struct record){RECORD_EMPTY}, err);
+    struct grantee grantee;
+    if (!grantee_expect(call, &change, order->grantee, &grantee))
+        return false;
+    if (dropped_ids)
+        return revoke_on_dropped(call, &change, order, object, dropped_ids, &grantee);
+
+    bool is_held;
+    if (!store_has_grant(call->store, &object, &grantee, order->privilege, &is_held, err))
+        return false;
+    if (is_held == order->is_granted)
+        return is_held || fail_not_granted(order, err);
+    change_set_grant(&change, &object, &grantee, order->privilege, order->is_granted);
+    return call_apply(call, &change);
+}
+
+static bool read_order(struct arena *arena, const json_t *request, struct order *order, struct error *err)
+{
+    if (!JSON_EXPECT_ONLY(request, err, "privilege", "grantee", "on", "namespace", "name", "dropped") ||
+        !json_get_string(request, "privilege", REQUIRED, &order->privilege, err) ||
+        !json_get_string(request, "grantee", REQUIRED, &order->grantee, err) ||
+        !securable_from_json(arena, request, &order->securable, err) ||
+        !json_get_bool(request, "dropped", OPTIONAL, &order->securable.is_dropped, err))
+        return false;
+    if (order->is_granted && order->securable.is_dropped)
+        return fail(err, ERR_BAD_REQUEST, "Nothing can be granted on what is 'dropped': bring it back first");
+    if (!privilege_can_be_granted(order->privilege))
+        return fail(err, ERR_BAD_REQUEST, "'privilege' must be list, read, write, create or manage, not '%s'",
+                    order->privilege);
+    return !order->securable.identifier.name ||
+           !text_equals(order->privilege, privilege_name(PRIVILEGE_CREATE)) ||
+           fail(err, ERR_BAD_REQUEST, "Nothing can be created in a %s: grant create on its namespace",
+                securable_kind_name(order->securable.kind));
+}
+
+bool catalog_set_grant(struct call *call, const json_t *request, bool is_granted, struct error *err)
+{
+    struct order order = {.is_granted = is_granted};
+    return read_order(call->arena, request, &order, err) && call_retry(call, attempt_order, &order, err);
+}

@@ -1,0 +1,129 @@
+#include "catalog/admin/history.h"
+
+#include "base/json/write.h"
+#include "catalog/access/access.h"
+#include "catalog/shared.h"
+#include "catalog/admin/timeline.h"
+#include "catalog/access/visibility.h"
+
+enum {
+    LEAST_FEED_BATCH = 100 /* for a caller who sees only some events, however few it asks for */
+};
+
+static bool authorise(struct call *call, struct history_filter *filter, struct error *err)
+{
+    if (!authorise_anyone(call, err))
+        return false;
+    filter->grantees = call->caller->grantees;
+    return true;
+}
+
+static bool read_changes(struct call *call, const void *filter, const struct timeline_range *range,
+                         struct timeline *changes, struct error *err)
+{
+    return store_read_history(call->store, call->arena, filter, range, changes, err);
+}
+
+bool catalog_list_history(struct call *call, struct history_filter filter, struct page page,
+                          struct error *err)
+{
+    struct timeline_range range;
+    return timeline_range_of(page, &range, err) && authorise(call, &filter, err) &&
+           call_return_timeline(call, "changes", read_changes, &filter, &range, err);
+}
+
+bool feed_cursor_parse(const char *cursor, int64_t *position, struct error *err)
+{
+    struct slice mark = slice_of(cursor), number;
+    return (slice_split(&mark, '-', &number) && mark.data && slice_to_int64(number, position)) ||
+           fail(err, ERR_BAD_REQUEST, "'cursor' is not one that this catalog gave out");
+}
+
+/* The row at the cursor may itself be gone, as long as none after it is. */
+static bool check_cursor(const struct follower *follower, const struct feed_page *page, struct error *err)
+{
+    int64_t position = follower->range.after;
+    if (position < page->pruned_through)
+        return fail(
+            err, ERR_CURSOR_EXPIRED,
+            "The cursor is older than the history (--history-retention), so events were missed. Read the"
+            " catalog afresh, and go on without a cursor");
+    return (position <= page->head &&
+            (text_ends_with(page->first_cursor, "-") || text_equals(page->first_cursor, follower->cursor))) ||
+           fail(err, ERR_CURSOR_EXPIRED,
+                "The cursor is of another catalog, or of changes that a restore has undone. Read the catalog"
+                " afresh, and go on without a cursor");
+}
+
+/* Leaves on the page the first `limit` events that the caller may see. */
+static bool keep_shown(struct call *call, struct arena *arena, int64_t limit, struct feed_page *page,
+                       struct error *err)
+{
+    const bool *is_shown = call_find_shown(call, arena, page->audiences, page->count, err);
+    if (!is_shown)
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < page->count && (int64_t)kept < limit; i++)
+        if (is_shown[i])
+            page->events[kept++] = page->events[i];
+    page->count = kept;
+    if ((int64_t)kept == limit)
+        page->reached = page->events[kept - 1].place;
+    return true;
+}
+
+static bool read_page(struct call *call, struct arena *arena, const struct follower *follower,
+                      struct feed_page *page, struct error *err)
+{
+    struct feed_range range = follower->range;
+    if (follower->filter.grantees)
+        range.limit = MAX(range.limit, LEAST_FEED_BATCH);
+    return store_read_feed(call->store, arena, &follower->filter, &range, page, err) &&
+           (!follower->cursor || check_cursor(follower, page, err)) &&
+           keep_shown(call, arena, follower->range.limit, page, err);
+}
+
+bool catalog_read_feed(struct call *call, struct follower *follower, struct error *err)
+{
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    /* Whoever wakes a follower has just numbered the rows. Its rights may have changed while it waited. */
+    struct feed_head head = {0};
+    if (!scratch || (follower->cursor && !feed_cursor_parse(follower->cursor, &follower->range.after, err)) ||
+        (follower->has_read &&
+         !auth_check_current(call->catalog->auth, scratch, call->caller, &call->is_confirmed, err)) ||
+        !authorise(call, &follower->filter, err) ||
+        (!follower->has_read && !store_number_history(call->store, NUMBER_RECENT, &head, err)))
+        return false;
+
+    struct feed_page page;
+    if (!read_page(call, scratch, follower, &page, err))
+        return false;
+    bool has_more = head.lags || page.reached.position < page.head;
+    follower->range.after = page.reached.position;
+    if (!follower->has_read)
+        follower->reply = follower->next_cursor = buf_start(call->arena, err);
+    follower->has_read = true;
+    follower->is_caught_up = !page.count && !has_more;
+
+    struct buf *out = &follower->reply;
+    out->len = follower->next_cursor.len = 0;
+    json_open_object(out, NULL);
+    json_open_array(out, "events");
+    for (size_t i = 0; i < page.count; i++)
+        json_write_raw(out, NULL, slice_of(page.events[i].json));
+    json_close_array(out);
+    json_write_string(out, "next-cursor", page.reached.cursor);
+    json_write_bool(out, "more", has_more);
+    json_close_object(out);
+    buf_append_text(&follower->next_cursor, page.reached.cursor);
+    return (call->json = buf_finish(out)) && (follower->cursor = buf_finish(&follower->next_cursor));
+}
+
+bool catalog_find_feed_head(struct catalog *catalog, int64_t *position, struct error *err)
+{
+    struct feed_head head;
+    if (!store_number_history(catalog->store, NUMBER_RECENT, &head, err))
+        return false;
+    *position = head.position;
+    return true;
+}

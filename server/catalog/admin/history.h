@@ -1,0 +1,31 @@
+/* Who changed what: newest first, or as a feed. Each caller sees what its grants show. */
+#pragma once
+
+#include "base/buf.h"
+#include "catalog/rest/listings.h"
+#include "db/feed.h"
+
+/* Makes one page the call's result. The filter's grantees are set here. */
+bool catalog_list_history(struct call *call, struct history_filter filter, struct page page,
+                          struct error *err) MUST_CHECK;
+
+bool feed_cursor_parse(const char *cursor, int64_t *position, struct error *err) MUST_CHECK;
+
+/* A reader of the feed. It lasts for one call, which may read several times. */
+struct follower {
+    struct history_filter filter;
+    struct feed_range range;
+    const char *cursor;            /* NULL until it has one */
+    struct buf reply, next_cursor; /* each reading writes over them */
+    bool has_read;
+    bool is_caught_up; /* the last reading brought nothing, and reached the head */
+};
+
+/*
+ * Makes the next page the call's result, and moves the follower on. ERR_CURSOR_EXPIRED if the history no
+ * longer continues from its cursor.
+ */
+bool catalog_read_feed(struct call *call, struct follower *follower, struct error *err) MUST_CHECK;
+
+/* The position of the newest event. */
+bool catalog_find_feed_head(struct catalog *catalog, int64_t *position, struct error *err) MUST_CHECK;

@@ -1,0 +1,107 @@
+#include "catalog/admin/policies.h"
+
+#include "base/json/read.h"
+#include "base/json/write.h"
+#include "jobs/runner/runner.h"
+#include "catalog/shared.h"
+#include "db/policies.h"
+
+#include <inttypes.h>
+
+static const int64_t shortest_interval_ms = 1000, longest_interval_ms = INT64_C(3650) * 24 * 60 * 60 * 1000;
+
+static const struct policy_setting {
+    const char *member;
+    const char *name; /* in the database */
+    bool is_interval;
+} settings[] = {
+    {"protected", "protect"}, {"expire-every-ms", "expire", true}, {"clean-every-ms", "clean", true}};
+
+struct edit {
+    struct securable securable;
+    bool is_given[COUNT_OF(settings)];
+    int64_t values[COUNT_OF(settings)];
+    const char *summary; /* for the history */
+};
+
+bool catalog_show_policy(struct call *call, const struct securable *securable, struct error *err)
+{
+    struct grant_object object;
+    return securable_find(call, call->arena, securable, &object, err) &&
+           (call->json = store_describe_policy(call->store, call->arena, &object, err));
+}
+
+static bool read_value(const json_t *request, const struct policy_setting *setting, enum securable_kind kind,
+                       int64_t *value, struct error *err)
+{
+    bool is_on;
+    *value = POLICY_INHERITED;
+    if (!json_member(request, setting->member))
+        return true;
+    if (!setting->is_interval) {
+        if (!json_get_bool(request, setting->member, REQUIRED, &is_on, err))
+            return false;
+        *value = is_on;
+        return true;
+    }
+    if (kind == SECURABLE_VIEW)
+        return fail(err, ERR_BAD_REQUEST, "A view has no snapshots or data files, and so no '%s'",
+                    setting->member);
+    return json_get_int64(request, setting->member, REQUIRED, value, err) &&
+           (!*value || (*value >= shortest_interval_ms && *value <= longest_interval_ms) ||
+            fail(err, ERR_BAD_REQUEST, "'%s' must be 0 for never, or from %" PRId64 " to %" PRId64,
+                 setting->member, shortest_interval_ms, longest_interval_ms));
+}
+
+static bool read_edit(struct arena *arena, const json_t *request, struct edit *edit, struct error *err)
+{
+    if (!JSON_EXPECT_ONLY(request, err, "on", "namespace", "name", "protected", "expire-every-ms",
+                          "clean-every-ms") ||
+        !securable_from_json(arena, request, &edit->securable, err))
+        return false;
+    struct buf summary = buf_start(arena, err);
+    bool changes_any = false;
+    json_open_object(&summary, NULL);
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const json_t *given = json_object_get(request, settings[i].member);
+        if (!read_value(request, &settings[i], edit->securable.kind, &edit->values[i], err))
+            return false;
+        changes_any |= edit->is_given[i] = given != NULL;
+        if (json_is_null(given))
+            json_write_string(&summary, settings[i].member, "inherit");
+        else if (given)
+            json_write_tree(&summary, settings[i].member, given);
+    }
+    json_close_object(&summary);
+    return changes_any
+               ? (edit->summary = buf_finish(&summary)) != NULL
+               : fail(err, ERR_BAD_REQUEST, "Give 'protected', 'expire-every-ms' or 'clean-every-ms'");
+}
+
+static bool attempt_edit(struct call *call, struct arena *scratch, void *context, struct error *err)
+{
+    const struct edit *edit = context;
+    struct grant_object object;
+    if (!securable_find(call, scratch, &edit->securable, &object, err))
+        return false;
+    struct change change = call_change(call, scratch, &(struct record){RECORD_EMPTY}, err);
+    change_open_policy(&change, &object, edit->summary);
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        if (!edit->is_given[i])
+            continue;
+        if (settings[i].is_interval)
+            change_set_schedule(&change, &object, settings[i].name, edit->values[i]);
+        else
+            change_set_protection(&change, &object, edit->values[i], call->caller->grantees);
+    }
+    return call_apply(call, &change);
+}
+
+bool catalog_set_policy(struct call *call, const json_t *request, struct error *err)
+{
+    struct edit edit = {0};
+    if (!read_edit(call->arena, request, &edit, err) || !call_retry(call, attempt_edit, &edit, err))
+        return false;
+    runner_wake(call->catalog->runner);
+    return true;
+}

@@ -1,0 +1,122 @@
+#include "catalog/admin/row_counts.h"
+
+#include "base/encoding.h"
+#include "base/json/write.h"
+#include "catalog/rest/load.h"
+#include "catalog/files/manifest_batch.h"
+
+enum {
+    COUNT_TIMEOUT_S = 5 /* someone is waiting to see the table */
+};
+
+static bool read_wave(struct call *call, struct wave *wave, struct arena *holder, struct document *table,
+                      struct error *err)
+{
+    return wave_read(wave, call, holder, table, call->is_own ? FROM_STORAGE : FROM_CACHE_OR_STORAGE, err) &&
+           wave_check(wave, err);
+}
+
+/* A wave of the list's delete manifests, or of its data manifests. It moves `*next` past them. */
+static struct wave next_wave(const struct manifest_list *list, bool of_deletes, size_t *next)
+{
+    struct wave wave = {0};
+    for (; *next < list->files.count; ++*next) {
+        const struct manifest_file *file = &list->files.items[*next];
+        if (file->holds_deletes == of_deletes && !wave_add_manifest(&wave, file))
+            break;
+    }
+    return wave;
+}
+
+bool snapshot_visit_files(struct call *call, struct document *table, size_t position, file_visitor *visit,
+                          void *context, struct error *err)
+{
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    struct row_counter *counter = scratch ? row_counter_new(scratch, table->table, err) : NULL;
+    struct snapshot_outline snapshot;
+    struct wave wave = {0};
+    if (!counter || !table_read_snapshot(scratch, table->table, position, &snapshot, err) ||
+        !wave_add_list(&wave, &snapshot) || !read_wave(call, &wave, scratch, table, err))
+        return false;
+    const struct manifest_list *list = wave.readings->list;
+
+    for (size_t next = 0; next < list->files.count;) {
+        wave = next_wave(list, true, &next);
+        if (!read_wave(call, &wave, scratch, table, err))
+            return false;
+        for (const struct reading *read = wave.readings; read < wave.readings + wave.count; read++)
+            if (!row_counter_add_deletes(counter, read->listed, read->manifest, err))
+                return false;
+    }
+    for (size_t next = 0; next < list->files.count;) {
+        SCOPED(arena_free) struct arena *holder = arena_new_scratch(scratch, err);
+        wave = next_wave(list, false, &next);
+        if (!holder || !read_wave(call, &wave, holder, table, err))
+            return false;
+        for (const struct reading *read = wave.readings; read < wave.readings + wave.count; read++)
+            if (!row_counter_visit(counter, read->listed, read->manifest, visit, context, err))
+                return false;
+    }
+    return true;
+}
+
+struct total {
+    struct row_count rows;
+    struct deadline deadline;
+};
+
+static bool add_file(void *context, const struct manifest_entry *file, struct row_count rows,
+                     struct error *err)
+{
+    struct total *total = context;
+    if (rows.most < 0 || __builtin_add_overflow(total->rows.most, rows.most, &total->rows.most))
+        return fail(err, ERR_BAD_REQUEST, "The manifests have no usable record count for %s", file->path);
+    total->rows.is_exact &= rows.is_exact;
+    return !deadline_passed(total->deadline) ||
+           fail(err, ERR_TOO_LARGE, "Reading the manifests takes longer than the limit of %d s",
+                COUNT_TIMEOUT_S);
+}
+
+/* A table that cannot be counted is an answer. Only what a retry may mend is an error. */
+static bool write_count(struct call *call, struct document *table, size_t position, struct buf *out,
+                        struct error *err)
+{
+    struct total total = {{0, true}, deadline_in_ms((int64_t)COUNT_TIMEOUT_S * 1000)};
+    struct error problem;
+    if (position == NOWHERE || snapshot_visit_files(call, table, position, add_file, &total, &problem)) {
+        json_write_string(out, "accuracy", total.rows.is_exact ? "exact" : "at-most");
+        json_write_int(out, "rows", total.rows.most);
+        return true;
+    }
+    if (problem.kind == ERR_UNAVAILABLE) {
+        *err = problem;
+        return false;
+    }
+    const char *reason = utf8_repair(call->arena, problem.message, err);
+    json_write_string(out, "accuracy", "unknown");
+    json_write_string(out, "reason", reason);
+    return reason != NULL;
+}
+
+bool catalog_count_rows(struct call *call, const struct identifier *identifier, const char *snapshot_id,
+                        struct error *err)
+{
+    SCOPED(document_release) struct document *table = document_for_table(call, identifier, err);
+    if (!table)
+        return false;
+    int64_t id = table_current_snapshot_id(table->table);
+    if (snapshot_id && !slice_to_int64(slice_of(snapshot_id), &id))
+        return fail(err, ERR_BAD_REQUEST, "'snapshot-id' must be a whole number of 64 bits");
+    size_t position = table_find(table->table, SECTION_SNAPSHOTS, id);
+    if (snapshot_id && position == NOWHERE)
+        return fail(err, ERR_NOT_FOUND, "The table has no snapshot %s", snapshot_id);
+
+    struct buf out = buf_start(call->arena, err);
+    json_open_object(&out, NULL);
+    if (position != NOWHERE)
+        json_write_int(&out, "snapshot-id", id);
+    if (!write_count(call, table, position, &out, err))
+        return false;
+    json_close_object(&out);
+    return (call->json = buf_finish(&out)) != NULL;
+}

@@ -1,0 +1,71 @@
+#include "catalog/files/manifest_audit.h"
+
+#include "iceberg/manifest/list_audit.h"
+
+struct auditor {
+    struct call *call;
+    struct document *table;
+    enum wave_source source;
+    struct arena *arena;
+};
+
+/* Leaves `parent->list` NULL if the parent has expired, or its list cannot be read. */
+static bool read_parent(const struct auditor *auditor, int64_t id, struct listed_snapshot *parent,
+                        struct error *err)
+{
+    const struct table_metadata *table = auditor->table->table;
+    size_t position = table_find(table, SECTION_SNAPSHOTS, id);
+    if (position == NOWHERE)
+        return true;
+    struct snapshot_outline *outline = arena_make(auditor->arena, struct snapshot_outline, err);
+    struct wave wave = {0};
+    if (!outline || !table_read_snapshot(auditor->arena, table, position, outline, err) ||
+        !wave_add_list(&wave, outline) ||
+        !wave_read(&wave, auditor->call, auditor->arena, auditor->table, auditor->source, err))
+        return false;
+    *parent = (struct listed_snapshot){outline, wave.readings->list};
+    return true;
+}
+
+static bool count_manifests(const struct auditor *auditor, struct list_audit *audit, bool *has_all,
+                            struct error *err)
+{
+    *has_all = true;
+    for (size_t first = 0, next = 0; *has_all && first < audit->differing.count; first = next) {
+        SCOPED(arena_free) struct arena *holder = arena_new_scratch(auditor->arena, err);
+        struct wave wave = {0};
+        while (next < audit->differing.count && wave_add_manifest(&wave, audit->differing.items[next]))
+            next++;
+        if (!holder || !wave_read(&wave, auditor->call, holder, auditor->table, auditor->source, err))
+            return false;
+        for (size_t i = 0; i < wave.count; i++) {
+            if (wave.readings[i].fault)
+                *has_all = false;
+            else
+                list_audit_count(audit, first + i, wave.readings[i].manifest);
+        }
+    }
+    return true;
+}
+
+bool audit_list(struct call *call, struct document *table, const struct reading *reading,
+                enum wave_source source, struct error *err)
+{
+    if (!reading->list->may_be_cut_short)
+        return true;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    struct auditor auditor = {call, table, source, scratch};
+    struct listed_snapshot snapshot = {reading->snapshot, reading->list}, parent = {0};
+    struct list_audit audit;
+    bool has_all;
+    if (!scratch || !read_parent(&auditor, reading->snapshot->parent_id, &parent, err) ||
+        !list_audit_start(scratch, table->table, snapshot, parent.list ? &parent : NULL, &audit, err) ||
+        !count_manifests(&auditor, &audit, &has_all, err))
+        return false;
+
+    /* A manifest that cannot be read shows nothing, and fails whoever needs it. */
+    const char *gap = has_all ? list_audit_find_gap(&audit) : NULL;
+    return !gap || fail(err, ERR_INTERNAL,
+                        "The manifest list %s is cut short: %s. Restore the file, or roll the table back",
+                        reading->snapshot->manifest_list, gap);
+}

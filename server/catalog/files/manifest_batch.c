@@ -1,0 +1,206 @@
+#include "catalog/files/manifest_batch.h"
+
+#include "base/parallel.h"
+#include "catalog/files/claims.h"
+#include "catalog/manifest_cache.h"
+#include "catalog/shared.h"
+#include "catalog/warehouse.h"
+
+/* One file that is not cached. A helper thread fills in the rest. */
+struct miss {
+    struct reading *reading;
+    struct decoded *decoded;
+    struct error fault;
+};
+
+struct fetch {
+    struct call *call;
+    struct arena *holder;
+    struct document *table;
+    struct manifest_cache *cache; /* NULL to go without */
+    const struct listing *claims;
+    ARRAY(struct miss) misses;
+};
+
+bool wave_add_list(struct wave *wave, const struct snapshot_outline *snapshot)
+{
+    if (wave->count == WAVE_MAX_FILES)
+        return false;
+    wave->readings[wave->count++] = (struct reading){.snapshot = snapshot};
+    return true;
+}
+
+bool wave_add_manifest(struct wave *wave, const struct manifest_file *listed)
+{
+    if (wave->count == WAVE_MAX_FILES || (wave->count && listed->length > WAVE_MAX_BYTES - wave->bytes))
+        return false;
+    wave->readings[wave->count++] = (struct reading){.listed = listed};
+    wave->bytes += MAX(listed->length, 0);
+    return true;
+}
+
+static const char *path_of(const struct reading *reading)
+{
+    return reading->snapshot ? reading->snapshot->manifest_list : reading->listed->path;
+}
+
+static bool is_whole(const struct reading *reading, const struct decoded *decoded, struct error *err)
+{
+    return decoded->is_list || manifest_check(decoded->manifest, reading->listed, err);
+}
+
+static bool decode(const struct fetch *fetch, const struct reading *reading, struct decoded *decoded,
+                   struct error *err)
+{
+    size_t max_len = fetch->call->catalog->options.max_metadata_size;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(fetch->holder, err);
+    struct location file;
+    struct slice bytes;
+    if (!scratch || !claims_locate(fetch->call, fetch->claims, scratch, decoded->path, &file, err) ||
+        !storage_read(fetch->call->warehouse->storage, scratch, &file, max_len, &bytes, err))
+        return false;
+    return (decoded->is_list
+                ? !!(decoded->list = manifest_list_read(decoded->arena, scratch, bytes, max_len, err))
+                : !!(decoded->manifest = manifest_read(decoded->arena, scratch, bytes, max_len, err))) &&
+           is_whole(reading, decoded, err);
+}
+
+static bool read_one(void *context, size_t index, struct error *err)
+{
+    const struct fetch *fetch = context;
+    struct miss *miss = &fetch->misses.items[index];
+    const struct reading *reading = miss->reading;
+    SCOPED(decoded_release)
+    struct decoded *decoded =
+        decoded_new(fetch->holder, &fetch->table->pointer.id, path_of(reading), reading->snapshot, err);
+    if (decoded && decode(fetch, reading, decoded, err)) {
+        miss->decoded = TAKE(decoded);
+        return true;
+    }
+    if (!error_blames_request(err) || err->lacks_memory)
+        return false;
+    error_prefix(err, "Cannot read the manifest %s%s", reading->snapshot ? "list " : "", path_of(reading));
+    if (err->kind != ERR_FORBIDDEN && err->kind != ERR_NOT_FOUND)
+        err->kind = ERR_INTERNAL;
+    miss->fault = *err;
+    return true;
+}
+
+static void release(void *decoded)
+{
+    decoded_release(decoded);
+}
+
+/* Takes over the reference. The holder pays, since the cache may let go of it meanwhile. */
+static bool answer(const struct fetch *fetch, struct reading *reading, struct decoded *decoded,
+                   struct error *err)
+{
+    if (!arena_defer(fetch->holder, release, decoded, err) ||
+        !arena_reserve(fetch->holder, arena_size(decoded->arena), err))
+        return false;
+    if (!decoded->is_list) {
+        reading->manifest = decoded->manifest;
+        return true;
+    }
+
+    /* A copy, since snapshots with different summaries may share the cached list. */
+    struct manifest_list *list = arena_make(fetch->holder, struct manifest_list, err);
+    if (!list)
+        return false;
+    *list = *decoded->list;
+    list->may_be_cut_short = snapshot_shortfall(reading->snapshot, list) > 0;
+    reading->list = list;
+    return true;
+}
+
+/* Early v1 snapshots name their manifests themselves. */
+static bool answer_without_list(struct arena *arena, struct reading *reading, struct error *err)
+{
+    struct manifest_list *list = arena_make(arena, struct manifest_list, err);
+    for (size_t i = 0; list && i < reading->snapshot->manifests.count; i++)
+        if (!array_append(arena, &list->files, manifest_file_unlisted(reading->snapshot->manifests.items[i]),
+                          err))
+            return false;
+    return (reading->list = list) != NULL;
+}
+
+static bool answer_from_memory(const struct fetch *fetch, struct reading *reading, struct error *err)
+{
+    if (!path_of(reading))
+        return answer_without_list(fetch->holder, reading, err);
+    SCOPED(decoded_release)
+    struct decoded *cached = fetch->cache ? manifest_cache_find(fetch->cache, &fetch->table->pointer.id,
+                                                                path_of(reading), reading->snapshot)
+                                          : NULL;
+    struct error doubt;
+    return !cached || !is_whole(reading, cached, &doubt) || answer(fetch, reading, TAKE(cached), err);
+}
+
+static bool find_misses(struct fetch *fetch, struct wave *wave, struct error *err)
+{
+    fetch->misses.count = 0;
+    for (struct reading *reading = wave->readings; reading < wave->readings + wave->count; reading++) {
+        if (!reading->list && !reading->manifest && !answer_from_memory(fetch, reading, err))
+            return false;
+        if (!reading->list && !reading->manifest &&
+            !array_append(fetch->holder, &fetch->misses, (struct miss){reading}, err))
+            return false;
+    }
+    return true;
+}
+
+static bool read_misses(struct fetch *fetch, struct error *err)
+{
+    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(fetch->call, err);
+    bool ok =
+        occupant && (fetch->claims = claims_of_document(fetch->call, fetch->table, err)) &&
+        parallel_run(read_one, fetch, fetch->misses.count, fetch->call->is_own ? LEISURELY : URGENT, err);
+    for (size_t i = 0; i < fetch->misses.count; i++) {
+        struct miss *miss = &fetch->misses.items[i];
+        SCOPED(decoded_release) struct decoded *decoded = miss->decoded;
+        if (!decoded) {
+            miss->reading->fault = &miss->fault;
+            continue;
+        }
+        arena_leave_budget(decoded->arena);
+        /* A list that is cut short may be restored, under the same name. */
+        bool is_doubtful = decoded->is_list && snapshot_shortfall(miss->reading->snapshot, decoded->list);
+        if (fetch->cache && !is_doubtful)
+            manifest_cache_keep(fetch->cache, decoded);
+        ok = ok && answer(fetch, miss->reading, TAKE(decoded), err);
+    }
+    return ok;
+}
+
+bool wave_read(struct wave *wave, struct call *call, struct arena *holder, struct document *table,
+               enum wave_source source, struct error *err)
+{
+    struct fetch fetch = {call, holder, table, source == FROM_STORAGE ? NULL : call->catalog->manifests};
+    if (!find_misses(&fetch, wave, err))
+        return false;
+
+    /* The first in the table's queue reads the files, and the rest find them cached. */
+    SCOPED(ticket_return) struct ticket ticket = {0};
+    if (fetch.misses.count && fetch.cache &&
+        !(ticket_take(&ticket, call->catalog->queues, TO_READ_MANIFESTS, table->pointer.id.text,
+                      call->deadline, err) &&
+          find_misses(&fetch, wave, err)))
+        return false;
+    if (fetch.cache) {
+        struct cache_figures *figures = &call->catalog->figures.manifest_cache;
+        tally_add(&figures->hits, (int64_t)(wave->count - fetch.misses.count));
+        tally_add(&figures->misses, (int64_t)fetch.misses.count);
+    }
+    return !fetch.misses.count || read_misses(&fetch, err);
+}
+
+bool wave_check(const struct wave *wave, struct error *err)
+{
+    for (size_t i = 0; i < wave->count; i++) {
+        if (wave->readings[i].fault) {
+            *err = *wave->readings[i].fault;
+            return false;
+        }
+    }
+    return true;
+}

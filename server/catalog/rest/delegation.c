@@ -1,0 +1,180 @@
+#include "catalog/rest/delegation.h"
+
+#include "base/encoding.h"
+#include "base/json/read.h"
+#include "base/json/write.h"
+#include "base/log.h"
+#include "catalog/rest/scope.h"
+#include "catalog/shared.h"
+#include "catalog/warehouse.h"
+
+/* The members of a LoadTableResult, as they grow. */
+struct offer {
+    json_t *config;
+    json_t *credentials;
+};
+
+static bool is_offered(const struct call *call, enum storage_access way)
+{
+    enum storage_access chosen = call->warehouse->storage_access;
+    return chosen == way || (chosen == STORAGE_ACCESS_AUTO && auth_is_closed(call->catalog->auth));
+}
+
+static bool can_vend(const struct call *call, enum location_kind kind)
+{
+    return is_offered(call, STORAGE_ACCESS_VENDED) && storage_can_vend(call->warehouse->storage, kind);
+}
+
+static bool prefers_signing(const struct call *call, enum location_kind kind)
+{
+    if (kind != LOCATION_S3 || !is_offered(call, STORAGE_ACCESS_SIGNED))
+        return false;
+    return call->warehouse->storage_access == STORAGE_ACCESS_SIGNED ||
+           (call->asks_for_signing && !(call->asks_for_credentials && can_vend(call, kind)));
+}
+
+bool call_may_delegate(const struct call *call)
+{
+    for (enum location_kind kind = 0; kind < LOCATION_KIND_COUNT; kind++)
+        if (call->warehouse->has_tables_on[kind] && (can_vend(call, kind) || prefers_signing(call, kind)))
+            return true;
+    return false;
+}
+
+/* Relative to the catalog's URL, which only the client knows. */
+static const char *table_route(const struct call *call, const struct identifier *identifier, const char *last,
+                               struct error *err)
+{
+    struct buf path = buf_start(call->arena, err);
+    buf_printf(&path, "v1/%s/namespaces/", call->warehouse->name);
+    buf_append_percent_encoded(&path, slice_of(identifier->namespace.path));
+    buf_append_text(&path, "/tables/");
+    buf_append_percent_encoded(&path, slice_of(identifier->name));
+    buf_printf(&path, "/%s", last);
+    return buf_finish(&path);
+}
+
+static bool offer_signing(struct call *call, const struct identifier *identifier, struct offer *offer,
+                          struct error *err)
+{
+    /* Java since 1.12 finds the route by itself. PyIceberg's usual FileIO cannot sign. */
+    const char *route = table_route(call, identifier, "sign", err);
+    return route && (json_object_update_new(
+                         offer->config, json_pack("{ssssssss}", "s3.remote-signing-enabled", "true",
+                                                  "s3.signer", "S3V4RestSigner", "s3.signer.endpoint", route,
+                                                  "py-io-impl", "pyiceberg.io.fsspec.FsspecFileIO")) == 0 ||
+                     fail_out_of_memory(err));
+}
+
+static bool is_within(const struct access_scope *scope, const struct location *location)
+{
+    for (size_t i = 0; location->key && i < scope->count; i++)
+        if (location_contains(&scope->prefixes[i], location))
+            return true;
+    return false;
+}
+
+/* One entry for each store, as Java demands when it refreshes. Other claims are served by `config`. */
+static bool offer_credentials(struct call *call, const struct identifier *identifier,
+                              const struct table_scope *table, enum location_kind kind, struct offer *offer,
+                              struct error *err)
+{
+    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
+    const char *route = occupant ? table_route(call, identifier, "credentials", err) : NULL;
+    if (!route)
+        return false;
+    struct storage *storage = call->warehouse->storage;
+    const struct access_scope *scope = &table->by_kind[kind];
+    const struct location *main = is_within(scope, &table->home) ? &table->home : scope->prefixes;
+    json_t *config;
+    /* Where one credential cannot cover several places, the table's own location matters most. */
+    if (!storage_vend(storage, call->arena, scope, route, &config, err) &&
+        (err->kind != ERR_BAD_REQUEST || scope->count == 1 ||
+         !storage_vend(storage, call->arena, &(struct access_scope){main, 1, scope->writable}, route, &config,
+                       err)))
+        return false;
+    return (json_object_update(offer->config, config) == 0 &&
+            json_array_append_new(offer->credentials,
+                                  json_pack("{sssO}", "prefix", main->text, "config", config)) == 0) ||
+           fail_out_of_memory(err);
+}
+
+static bool offer_start(struct arena *arena, struct offer *offer, struct error *err)
+{
+    return (offer->config = json_adopt(arena, json_object(), err)) &&
+           (offer->credentials = json_adopt(arena, json_array(), err));
+}
+
+static bool delegate(struct call *call, const struct identifier *identifier, struct error *err)
+{
+    struct table_scope scope;
+    struct offer offer;
+    if (!scope_of_document(call, identifier, call->document, &scope, err) ||
+        !offer_start(call->arena, &offer, err))
+        return false;
+    for (enum location_kind kind = 0; kind < LOCATION_KIND_COUNT; kind++) {
+        if (!scope.by_kind[kind].count)
+            continue;
+        if (prefers_signing(call, kind)
+                ? !offer_signing(call, identifier, &offer, err)
+                : can_vend(call, kind) && !offer_credentials(call, identifier, &scope, kind, &offer, err))
+            return false;
+    }
+
+    bool has_credentials = json_array_size(offer.credentials) > 0;
+    struct buf members = buf_start(call->arena, err);
+    json_write_tree(&members, "config", offer.config);
+    if (has_credentials)
+        json_write_tree(&members, "storage-credentials", offer.credentials);
+    call->storage_members = buf_finish(&members);
+    call->has_secrets = has_credentials;
+    return call->storage_members != NULL;
+}
+
+bool catalog_delegate(struct call *call, const struct identifier *identifier, struct error *err)
+{
+    if (!call_may_delegate(call) || delegate(call, identifier, err))
+        return true;
+    /* A location that can get no credentials must not keep a table from being loaded, and so from moving. */
+    if (!call->applied && call->warehouse->storage_access != STORAGE_ACCESS_AUTO &&
+        !error_blames_request(err))
+        return false;
+    log_event(LOG_WARNING, "a table is served without storage access",
+              LOG_TEXT("table", call->document->location), LOG_CAUSE(err));
+    return true;
+}
+
+bool catalog_load_credentials(struct call *call, const struct identifier *identifier, struct error *err)
+{
+    struct table_scope scope;
+    struct offer offer;
+    if (!scope_of_name(call, identifier, &scope, err) || !offer_start(call->arena, &offer, err))
+        return false;
+    for (enum location_kind kind = 0; kind < LOCATION_KIND_COUNT; kind++)
+        if (scope.by_kind[kind].count && can_vend(call, kind) &&
+            !offer_credentials(call, identifier, &scope, kind, &offer, err))
+            return false;
+
+    struct buf out = buf_start(call->arena, err);
+    json_open_object(&out, NULL);
+    json_write_tree(&out, "storage-credentials", offer.credentials);
+    json_close_object(&out);
+    return (call->json = buf_finish(&out)) != NULL;
+}
+
+bool catalog_sign(struct call *call, const struct identifier *identifier, const json_t *request,
+                  struct error *err)
+{
+    struct table_scope scope;
+    if (!scope_of_name(call, identifier, &scope, err))
+        return false;
+    if (!is_offered(call, STORAGE_ACCESS_SIGNED))
+        return fail(err, ERR_FORBIDDEN, "The storage-access of the warehouse %s is not remote-signing",
+                    call->warehouse->name);
+    if (!scope.by_kind[LOCATION_S3].count)
+        return fail(err, ERR_FORBIDDEN, "The table %s.%s has no location on S3",
+                    IDENTIFIER_ARGS(*identifier));
+    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
+    return occupant && storage_sign(call->warehouse->storage, call->arena, &scope.by_kind[LOCATION_S3],
+                                    request, &call->json, err);
+}

@@ -1,0 +1,103 @@
+#include "catalog/rest/idempotency.h"
+
+#include "base/crypto.h"
+#include "base/encoding.h"
+#include "catalog/access/access.h"
+#include "catalog/rest/load.h"
+#include "catalog/shared.h"
+#include "catalog/warehouse.h"
+
+bool call_use_key(struct call *call, const char *key, const struct slice *request, size_t count,
+                  struct error *err)
+{
+    struct uuid uuid;
+    if (!uuid_parse(key, &uuid))
+        return fail(err, ERR_BAD_REQUEST, "The Idempotency-Key header must be a UUID of 36 characters");
+    struct sha256 digest;
+    char *fingerprint = arena_array(call->arena, char, 2 * sizeof digest.bytes + 1, err);
+    if (!fingerprint || !sha256_fingerprint(request, count, &digest, err))
+        return false;
+    hex_encode(digest.bytes, sizeof digest.bytes, fingerprint);
+    call->key = (struct idempotency_key){call->principal, uuid, fingerprint,
+                                         call->catalog->options.idempotency_lifetime_ms};
+    return true;
+}
+
+/* The outcome of an operation that changed nothing. */
+static bool store_outcome(struct call *call, bool ok, const struct error *outcome, struct error *err)
+{
+    struct record record = {RECORD_EMPTY};
+    if (!ok)
+        record =
+            (struct record){RECORD_ERROR, utf8_repair(call->arena, outcome->message, err), outcome->kind};
+    else if (call->document)
+        record = (struct record){RECORD_RELATION, call->document->pointer.id.text};
+    else if (call->json)
+        record = (struct record){RECORD_JSON, call->json};
+    return (ok || record.content) && store_record_outcome(call->store, &call->key, &record, err);
+}
+
+static bool replay_staged(struct call *call, const char *metadata, struct error *err)
+{
+    SCOPED(document_release) struct document *document = document_new(call->catalog->options.budget, err);
+    if (!document || !document_parse(document, call->arena, RELATION_TABLE, slice_of(metadata), NULL, err) ||
+        !document_seal(document, NULL, NULL, err))
+        return false;
+    call_return_document(call, document);
+    return true;
+}
+
+static bool replay(struct call *call, const struct record *record, struct error *err)
+{
+    call->applied = call->is_authorised = record->kind != RECORD_ERROR;
+    call->json = record->kind == RECORD_JSON ? record->content : NULL;
+    document_release(TAKE(call->document));
+
+    switch (record->kind) {
+    case RECORD_RELATION:
+        return call_find_warehouse(call, err) && catalog_load_by_id(call, record->content, err);
+    case RECORD_STAGED:
+        return call_find_warehouse(call, err) && replay_staged(call, record->content, err);
+    case RECORD_ERROR:
+        return fail(err, record->error_kind, "%s", record->content);
+    default:
+        return true;
+    }
+}
+
+bool call_settle_key(struct call *call, bool ok, struct error *err)
+{
+    if (!uuid_is_set(&call->key.key) || call->applied)
+        return ok;
+
+    /* A client that is told to sign in sends the request again, key and all. */
+    struct error trouble;
+    if (!ok && err->kind == ERR_UNAUTHENTICATED)
+        return false;
+    if (!call_confirm(call, &trouble)) {
+        *err = trouble;
+        return false;
+    }
+    if (ok || error_blames_request(err)) {
+        if (store_outcome(call, ok, err, &trouble))
+            return ok;
+        *err = trouble;
+    }
+
+    /* The key is taken, or the server is in trouble. Either way an earlier outcome is the better answer. */
+    const char *fingerprint = NULL;
+    struct record record;
+    if (!store_find_outcome(call->store, call->arena, &call->key, &fingerprint, &record, &trouble) ||
+        !fingerprint) {
+        if (err->kind == ERR_KEY_TAKEN)
+            error_set(err, ERR_COMMIT_STATE_UNKNOWN,
+                      "The outcome stored for this Idempotency-Key cannot be read");
+        else if (error_blames_request(err))
+            err->kind = ERR_UNAVAILABLE; /* a 4xx is final, which it cannot be without the key stored */
+        return false;
+    }
+    if (!text_equals(fingerprint, call->key.fingerprint))
+        return fail(err, ERR_BAD_REQUEST, "The Idempotency-Key %s was already used for a different request",
+                    call->key.key.text);
+    return replay(call, &record, err);
+}

@@ -1,0 +1,109 @@
+#include "catalog/rest/listings.h"
+
+#include "base/encoding.h"
+#include "base/json/write.h"
+#include "catalog/access/access.h"
+#include "catalog/rest/namespaces.h"
+#include "catalog/access/visibility.h"
+#include "catalog/warehouse.h"
+#include "db/functions.h"
+#include "db/namespaces.h"
+#include "db/relations.h"
+#include "db/visibility.h"
+
+static bool range_of(struct arena *arena, struct page page, struct listing_range *range, struct error *err)
+{
+    *range = (struct listing_range){"", INT64_MAX};
+    if (!page.token)
+        return true;
+
+    struct buf decoded = buf_start(arena, err);
+    struct slice after;
+    bool is_hex = buf_append_unhexed(&decoded, slice_of(page.token));
+    if (!buf_finish_slice(&decoded, &after))
+        return false;
+    if (!is_hex || strlen(after.data) != after.len || !utf8_is_valid(after))
+        return fail(err, ERR_BAD_REQUEST, "'pageToken' is not one that this catalog gave out");
+    /* One name too many shows that there is another page. */
+    *range = (struct listing_range){after.data, page.size + 1};
+    return true;
+}
+
+static enum relation_kind kind_of(enum listed what)
+{
+    return what == LISTED_VIEWS ? RELATION_VIEW : RELATION_TABLE;
+}
+
+/* For a caller who inherits nothing there. */
+static bool fetch_granted(struct call *call, enum listed what, const char *path, struct listing_range range,
+                          struct listing *listing, struct error *err)
+{
+    *listing = (struct listing){0};
+    if (what == LISTED_NAMESPACES)
+        return call_list_granted_namespaces(call, path, range, listing, err);
+    if (what == LISTED_FUNCTIONS)
+        return true; /* a function has no grants of its own */
+    return store_list_granted_relations(call->store, call->arena, call->caller->grantees,
+                                        &call->warehouse->id, path, kind_of(what), range, listing, err);
+}
+
+static bool fetch(struct call *call, enum listed what, const char *path, struct listing_range range,
+                  struct listing *listing, struct error *err)
+{
+    struct store *store = call->store;
+    const struct uuid *warehouse = &call->warehouse->id;
+    if (!call->rights)
+        return fetch_granted(call, what, path, range, listing, err);
+    if (what == LISTED_NAMESPACES)
+        return store_list_namespaces(store, call->arena, warehouse, path, range, listing, err);
+    if (what == LISTED_FUNCTIONS)
+        return store_list_functions(store, call->arena, warehouse, path, range, listing, err);
+    return store_list_relations(store, call->arena, warehouse, path, kind_of(what), range, listing, err);
+}
+
+static void write_item(struct buf *out, enum listed what, const char *path, const char *name)
+{
+    if (what == LISTED_TABLES || what == LISTED_VIEWS) {
+        json_open_object(out, NULL);
+        json_write_namespace(out, path);
+        json_write_string(out, "name", name);
+        json_close_object(out);
+        return;
+    }
+    /* A namespace is listed by its whole path, and a function as one more level below its namespace. */
+    json_open_array(out, NULL);
+    if (what == LISTED_FUNCTIONS)
+        json_write_levels(out, path);
+    json_write_levels(out, name);
+    json_close_array(out);
+}
+
+bool catalog_list(struct call *call, enum listed what, const struct namespace_name *namespace,
+                  struct page page, struct error *err)
+{
+    const char *path = namespace ? namespace->path : NULL;
+    struct listing_range range;
+    struct listing listing;
+    if (!range_of(call->arena, page, &range, err) ||
+        !authorise_namespace(call, namespace, call->needs, err) || !call_find_warehouse(call, err) ||
+        !fetch(call, what, path, range, &listing, err) ||
+        (namespace && !listing.count && !namespace_require(call, call->arena, namespace, err)))
+        return false;
+
+    char token[2 * NAME_MAX_LEN + 1];
+    bool has_more = listing.count > 1 && (int64_t)listing.count == range.limit;
+    if (has_more) {
+        const char *last = listing.names[--listing.count - 1];
+        hex_encode(last, strnlen(last, NAME_MAX_LEN), token);
+    }
+
+    struct buf out = buf_start(call->arena, err);
+    json_open_object(&out, NULL);
+    json_open_array(&out, what == LISTED_NAMESPACES ? "namespaces" : "identifiers");
+    for (size_t i = 0; i < listing.count; i++)
+        write_item(&out, what, path, listing.names[i]);
+    json_close_array(&out);
+    json_write_string(&out, "next-page-token", has_more ? token : NULL);
+    json_close_object(&out);
+    return (call->json = buf_finish(&out)) != NULL;
+}

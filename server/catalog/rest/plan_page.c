@@ -1,0 +1,135 @@
+#include "catalog/rest/plan_page.h"
+
+#include "catalog/files/manifest_audit.h"
+#include "catalog/shared.h"
+
+struct sources {
+    struct scan_source *items;
+    size_t count;
+    size_t capacity;
+};
+
+struct planner {
+    struct call *call;
+    struct document *table;
+    const struct scan_request *request;
+    struct scan *scan;
+    struct sources data, deletes;
+};
+
+/* What a manifest says is not the fault of whoever asks for a plan. */
+static bool fail_in_manifest(const struct manifest_file *file, struct error *err)
+{
+    if (err->kind != ERR_BAD_REQUEST)
+        return false;
+    err->kind = ERR_INTERNAL;
+    return fail_within(err, "Cannot plan with the manifest %s", file->path);
+}
+
+static bool read_wave(const struct planner *planner, struct wave *wave, struct arena *holder,
+                      struct error *err)
+{
+    return wave_read(wave, planner->call, holder, planner->table, FROM_CACHE_OR_STORAGE, err) &&
+           wave_check(wave, err);
+}
+
+static bool choose_from_list(struct planner *planner, const struct reading *reading, struct error *err)
+{
+    if (!audit_list(planner->call, planner->table, reading, FROM_CACHE_OR_STORAGE, err))
+        return false;
+    /* A manifest that is listed as empty is passed over only if the summary bears the list out. */
+    int64_t file_count = reading->snapshot->file_count;
+    bool trusts_counts = file_count != UNKNOWN_COUNT && file_count == manifest_list_live_count(reading->list);
+    for (size_t i = 0; i < reading->list->files.count; i++) {
+        struct scan_source source = {reading->list->files.items[i], reading->snapshot->id};
+        bool admits = false;
+        if (scan_request_covers(planner->request, reading->snapshot, &source.file, trusts_counts) &&
+            !scan_admits(planner->scan, &source.file, &admits, err))
+            return fail_in_manifest(&source.file, err);
+
+        /* A scan over many snapshots would otherwise have to hold all of their lists. */
+        struct arena *arena = planner->call->arena;
+        struct sources *sources = source.file.holds_deletes ? &planner->deletes : &planner->data;
+        source.file.summaries = NULL;
+        if (admits && !((source.file.path = arena_strdup(arena, source.file.path, err)) &&
+                        array_append(arena, sources, source, err)))
+            return false;
+    }
+    return true;
+}
+
+static bool choose_manifests(struct planner *planner, struct error *err)
+{
+    const struct snapshot_outline *snapshots = planner->request->snapshots.items;
+    for (size_t next = 0, count = planner->request->snapshots.count; next < count;) {
+        SCOPED(arena_free) struct arena *holder = arena_new_scratch(planner->call->arena, err);
+        struct wave wave = {0};
+        while (next < count && wave_add_list(&wave, &snapshots[next]))
+            next++;
+        if (!holder || !read_wave(planner, &wave, holder, err))
+            return false;
+        for (size_t i = 0; i < wave.count; i++)
+            if (!choose_from_list(planner, &wave.readings[i], err))
+                return false;
+    }
+    return true;
+}
+
+static bool read_manifests(const struct planner *planner, const struct sources *sources, size_t first,
+                           struct arena *holder, struct wave *wave, struct error *err)
+{
+    *wave = (struct wave){0};
+    for (size_t next = first; next < sources->count && wave_add_manifest(wave, &sources->items[next].file);)
+        next++;
+    return read_wave(planner, wave, holder, err);
+}
+
+static bool add_deletes(const struct planner *planner, struct error *err)
+{
+    struct wave wave;
+    for (size_t first = 0; first < planner->deletes.count; first += wave.count) {
+        if (!read_manifests(planner, &planner->deletes, first, planner->call->arena, &wave, err))
+            return false;
+        for (size_t i = 0; i < wave.count; i++)
+            if (!scan_add_deletes(planner->scan, &planner->deletes.items[first + i],
+                                  wave.readings[i].manifest, err))
+                return fail_in_manifest(wave.readings[i].listed, err);
+    }
+    return true;
+}
+
+static bool add_data(const struct planner *planner, struct plan_cursor *cursor, bool *is_full,
+                     struct error *err)
+{
+    SCOPED(arena_free) struct arena *holder = arena_new_scratch(planner->call->arena, err);
+    struct wave wave;
+    if (!holder || !read_manifests(planner, &planner->data, cursor->manifest, holder, &wave, err))
+        return false;
+    for (size_t i = 0; i < wave.count; i++) {
+        const struct manifest *manifest = wave.readings[i].manifest;
+        if (!scan_add_data(planner->scan, &planner->data.items[cursor->manifest], manifest, &cursor->entry,
+                           err))
+            return fail_in_manifest(wave.readings[i].listed, err);
+        if ((*is_full = cursor->entry < manifest->entries.count))
+            break;
+        *cursor = (struct plan_cursor){cursor->manifest + 1};
+    }
+    return true;
+}
+
+struct buf *plan_page_make(struct call *call, struct document *table, const struct scan_request *request,
+                           struct plan_cursor *cursor, bool *has_more, struct error *err)
+{
+    const struct catalog_options *options = &call->catalog->options;
+    struct planner planner = {call, table, request,
+                              scan_new(call->arena, table->table, request, options->plan_page_size, err)};
+    if (!planner.scan || !choose_manifests(&planner, err) ||
+        (cursor->manifest < planner.data.count && !add_deletes(&planner, err)))
+        return NULL;
+    for (bool is_full = false; (*has_more = cursor->manifest < planner.data.count) && !is_full;) {
+        if (!add_data(&planner, cursor, &is_full, err))
+            return NULL;
+        is_full |= deadline_remaining_ms(call->deadline) < options->commit_timeout_ms / 2;
+    }
+    return scan_finish(planner.scan);
+}

@@ -1,0 +1,96 @@
+#include "jobs/deletion/borrow_index.h"
+
+#include "catalog/rest/load.h"
+#include "jobs/deletion/borrow_scan.h"
+#include "catalog/warehouse.h"
+
+enum {
+    WAIT_US = 50 * 1000,
+    MAX_ROUNDS = 3, /* so that tables which never stop changing cannot hold a job up for ever */
+};
+
+static bool scan_version(struct run *run, struct call *call, const struct pointer *pointer, bool *is_whole,
+                         struct error *err)
+{
+    call_start_clock(call);
+    SCOPED(document_release) struct document *document = document_for_pointer(call, pointer, err);
+    if (document)
+        return borrow_scan(run, call, document, is_whole, err);
+    /* No engine can read a table whose metadata file is gone or damaged. What is on record of it stays. */
+    *is_whole = false;
+    return err->kind != ERR_UNAVAILABLE && err->kind != ERR_RACE_LOST && !err->lacks_memory;
+}
+
+/* A file may be missing because a later commit expired it, and that commit may carry its content on. */
+static bool scan_table(struct run *run, struct arena *arena, const struct unread_table *table, bool *is_whole,
+                       struct error *err)
+{
+    SCOPED(call_end) struct call call = call_begin_own(run->call.catalog, arena);
+    call.store = run->call.store;
+    call.warehouse_name = table->warehouse;
+    if (!call_adopt_warehouse(&call, &(struct lookup){.warehouse_id = table->warehouse_id}, err))
+        return false;
+
+    struct pointer pointer = table->pointer;
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        int64_t version = pointer.version;
+        if (!scan_version(run, &call, &pointer, is_whole, err) ||
+            (!*is_whole && !store_find_relation(call.store, arena, table->pointer.id.text, &pointer, err)))
+            return false;
+        if (pointer.version <= version)
+            break;
+    }
+    return true;
+}
+
+static bool read_table(struct run *run, struct arena *arena, const struct unread_table *table,
+                       struct error *err)
+{
+    bool is_whole = true;
+    if (table->needs_its_files && !scan_table(run, arena, table, &is_whole, err)) {
+        /* Ending a table's grace is the way to stop waiting for a store that will never answer. */
+        if (!table->is_past_grace || !run_renew(run, err))
+            return fail_within(
+                err,
+                "The table %s in the warehouse %s may need these files, and must be read first, or "
+                "else be dropped and purged",
+                table->name, table->warehouse);
+        is_whole = false;
+    }
+    return store_finish_reading(run->call.store, &run->lease, table, is_whole, err);
+}
+
+/* Reads the tables that have changed so far, or waits while other jobs do. */
+static bool catch_up(struct run *run, bool *was_behind, struct error *err)
+{
+    int64_t position;
+    if (!store_note_changed_tables(run->call.store, &position, err))
+        return false;
+    for (*was_behind = false;; *was_behind = true) {
+        SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->call.arena, err);
+        struct unread_table table;
+        if (!arena || !store_take_unread_table(run->call.store, arena, &run->lease, position, &table, err))
+            return false;
+        if (!table.must_wait)
+            return true;
+        run->progress.phase = "reading other tables";
+        if (!uuid_is_set(&table.pointer.id))
+            clock_sleep_us(WAIT_US);
+        else if (!read_table(run, arena, &table, err))
+            return false;
+        if (!run_carry_on(run, err))
+            return false;
+    }
+}
+
+bool borrow_index_update(struct run *run, struct error *err)
+{
+    const char *phase = run->progress.phase;
+    /* A round may take long, and the next covers the commits that came meanwhile. */
+    bool was_behind = true;
+    for (int round = 0; was_behind && round < MAX_ROUNDS; round++)
+        if (!catch_up(run, &was_behind, err))
+            return false;
+    run->progress.phase = phase;
+    return true;
+}

@@ -1,0 +1,143 @@
+/*
+ * Snapshot expiry, in three steps. A survey reads all that would stay and all that would go, and changes
+ * nothing. An ordinary commit then removes the snapshots. Only after that do their files go.
+ */
+#include "jobs/deletion/sweeper.h"
+
+#include "catalog/commit/commit.h"
+#include "jobs/expire/remainder.h"
+#include "jobs/deletion/witness.h"
+#include "iceberg/table/retention.h"
+
+struct expiration {
+    struct participant participant;
+    struct run *run;
+    int64_t now_ms;
+    struct lineage lineage; /* so that the commit is about as quick as those that it competes with */
+    struct map surveyed;    /* the ids of the snapshots that may go, as a set and as an array */
+    ARRAY(int64_t) ids;
+    struct roots roots;
+    struct remainder remainder;
+};
+
+/* The table without what has expired, in `arena`. */
+static const struct table_metadata *apply(struct arena *arena, struct arena *scratch,
+                                          const struct document *base, const struct expiry *expiry,
+                                          struct error *err)
+{
+    return commit_apply_own(arena, scratch, base, expiry_to_request(scratch, expiry, err), err);
+}
+
+static bool gather_roots(struct expiration *expiration, const struct table_metadata *table,
+                         const struct expiry *expiry, struct error *err)
+{
+    struct arena *arena = expiration->run->call.arena;
+    bool repeated;
+    for (size_t i = 0; i < expiry->snapshot_ids.count; i++)
+        if (!map_mark(arena, &expiration->surveyed, key_of_id(expiry->snapshot_ids.items[i]), &repeated,
+                      err) ||
+            !array_append(arena, &expiration->ids, expiry->snapshot_ids.items[i], err))
+            return false;
+    const struct section *snapshots = &table->sections[SECTION_SNAPSHOTS];
+    for (size_t i = 0; i < snapshots->count; i++)
+        if (map_has(&expiration->surveyed, key_of_id(snapshots->entries[i].id)) &&
+            !roots_add_snapshot(arena, &expiration->roots, table, i, err))
+            return false;
+    return roots_add_statistics(arena, &expiration->roots, table, &expiration->surveyed, err);
+}
+
+static bool sweep(struct kept *kept, const struct roots *roots, enum tolerance tolerance, bool only_counts,
+                  struct error *err)
+{
+    SCOPED(sweeper_end) struct sweeper sweeper = sweeper_start(kept->walk.run, kept, tolerance);
+    sweeper.only_counts = only_counts;
+    return walk_from(&sweeper.walk, roots, err) && sweeper_flush(&sweeper, err);
+}
+
+/* Leaves the progress as a dry run reports it. */
+static bool survey(struct expiration *expiration, struct kept *kept, struct error *err)
+{
+    struct run *run = expiration->run;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
+    struct expiry expiry;
+    if (!scratch || !run_read_table(run, err) ||
+        !retention_find_expired(scratch, run->document->table, expiration->now_ms, &expiration->lineage,
+                                &expiry, err))
+        return false;
+    run->progress.snapshots = (int64_t)expiry.snapshot_ids.count;
+    run->progress.refs = (int64_t)expiry.refs.count;
+    if (!expiry.snapshot_ids.count)
+        return !expiry.refs.count || witness_check(run, err);
+    const struct table_metadata *after = apply(scratch, scratch, run->document, &expiry, err);
+    return after && gather_roots(expiration, run->document->table, &expiry, err) && witness_check(run, err) &&
+           kept_add_table(kept, after, err) && sweep(kept, &expiration->roots, TOLERATE_FOREIGN, true, err);
+}
+
+/* Judges again, since a rollback or a new tag may have saved a snapshot. Only what was surveyed goes. */
+static bool propose(struct call *call, struct arena *scratch, struct participant *participant,
+                    struct error *err)
+{
+    (void)call;
+    struct expiration *expiration = CONTAINER_OF(participant, struct expiration, participant);
+    struct run *run = expiration->run;
+    struct expiry expiry;
+    if (!run_load_base(run, scratch, participant, err) || !upkeep_check_allowed(participant->base, err) ||
+        !retention_find_expired(scratch, participant->base->table, expiration->now_ms, &expiration->lineage,
+                                &expiry, err))
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < expiry.snapshot_ids.count; i++)
+        if (map_has(&expiration->surveyed, key_of_id(expiry.snapshot_ids.items[i])))
+            expiry.snapshot_ids.items[count++] = expiry.snapshot_ids.items[i];
+    expiry.snapshot_ids.count = count;
+    expiration->remainder.snapshot_count = (int64_t)count;
+    expiration->remainder.ref_count = (int64_t)expiry.refs.count;
+    return (!count && !expiry.refs.count) ||
+           document_hold_table(participant->next,
+                               apply(participant->next->arena, scratch, participant->base, &expiry, err));
+}
+
+static void record(struct change *change, const struct participant *participant)
+{
+    const struct expiration *expiration = CONTAINER_OF(participant, struct expiration, participant);
+    change_record_expiry(change, &expiration->run->lease, &expiration->remainder, expiration->ids.items,
+                         expiration->ids.count);
+}
+
+/* Sets the lease's remainder, unless nothing was left to expire. */
+static bool commit(struct expiration *expiration, struct error *err)
+{
+    struct run *run = expiration->run;
+    if (!(expiration->remainder.json = remainder_write(run->call.arena, &expiration->roots, err)) ||
+        !run_commit(run, &expiration->participant, err))
+        return false;
+    if (run->call.applied)
+        run->lease.remainder = expiration->remainder;
+    return true;
+}
+
+bool run_expire(struct run *run, struct error *err)
+{
+    SCOPED(kept_end) struct kept kept = kept_start(run, TRUST_PLAIN_PATHS);
+    struct progress *progress = &run->progress;
+    const struct remainder *remainder = &run->lease.remainder;
+    if (!remainder->json) {
+        struct expiration expiration = {
+            {.propose = propose, .accompany = record}, run, clock_now_ms(), {run->call.arena}};
+        bool ok = survey(&expiration, &kept, err);
+        if (ok && (run->lease.is_dry_run || (!progress->snapshots && !progress->refs)))
+            return true;
+        *progress = (struct progress){"committing", progress->manifests_read, .doubtful = progress->doubtful,
+                                      .unknown = progress->unknown};
+        if (!ok || !commit(&expiration, err))
+            return false;
+    }
+
+    /* An earlier attempt, or an engine's own expiry, may have deleted some of them already. */
+    struct roots roots;
+    *progress = (struct progress){"deleting", progress->manifests_read, remainder->snapshot_count,
+                                  remainder->ref_count, .doubtful = progress->doubtful};
+    return !remainder->json ||
+           (remainder_read(run->call.arena, remainder->json, &roots, err) && kept_refresh(&kept, err) &&
+            sweep(&kept, &roots, TOLERATE_MISSING, false, err));
+}

@@ -1,0 +1,253 @@
+#include "jobs/ingest/sources.h"
+
+#include "base/parallel.h"
+#include "base/thread.h"
+#include "catalog/access/access.h"
+#include "base/map.h"
+#include "storage/pattern.h"
+#include "db/claims.h"
+
+enum {
+    FILES_PER_PAGE = 100 * 1000
+};
+
+/* One of the caller's locations or patterns. */
+struct wish {
+    const char *text;
+    struct pattern pattern;
+    struct location fixed;
+    struct file_version version; /* it has a tag if the wish is for one file */
+};
+
+struct search {
+    struct call *call;
+    struct arena *arena;
+    pthread_mutex_t mutex; /* for the arena, while wishes are tried side by side */
+    struct wish *wishes;
+    struct sources *sources;
+    struct map keys;
+};
+
+/* A place to authorise, and what to call it. That is never a name that only a listing gave. */
+struct place_asked {
+    const struct location *location;
+    const char *text;
+};
+
+typedef ARRAY(struct place_asked) places_asked;
+
+static bool check_readable(const struct call *call, const char *privileges, const char *text,
+                           struct error *err)
+{
+    return (privileges_parse(privileges) & PRIVILEGE_READ) ||
+           fail(err, ERR_FORBIDDEN, "%s reaches into a table or view that %s may not read", text,
+                call->principal);
+}
+
+static bool authorise(struct call *call, struct arena *arena, const places_asked *places, struct error *err)
+{
+    if (session_is_admin(call->caller))
+        return true;
+    struct listing keys = {arena_array(arena, const char *, places->count, err), places->count}, privileges;
+    for (size_t i = 0; keys.names && i < places->count; i++)
+        keys.names[i] = places->items[i].location->key;
+    if (!keys.names ||
+        !store_find_privileges_at(call->store, arena, &keys, call->caller->grantees, &privileges, err))
+        return false;
+
+    bool manages_warehouse = call_rights_in(call, slice_of("")) & PRIVILEGE_MANAGE;
+    for (size_t i = 0; i < places->count; i++) {
+        const struct place_asked *place = &places->items[i];
+        if (privileges.names[i] && !check_readable(call, privileges.names[i], place->text, err))
+            return false;
+        /* What lies there unclaimed may be the files of a table that is no longer registered. */
+        if (!privileges.names[i] && !manages_warehouse &&
+            !warehouse_covers(call->warehouse, GROUND_ALLOWED | GROUND_IMPORT, place->location))
+            return fail(err, ERR_FORBIDDEN,
+                        "%s lies under no import location, and %s does not manage the warehouse", place->text,
+                        call->principal);
+    }
+    return true;
+}
+
+static const char *rest_of(const struct wish *wish)
+{
+    return wish->pattern.rest ? wish->pattern.rest : "**";
+}
+
+/* By depth alone. If it went by what matches, guesses would spell out a closed table's names. */
+static bool authorise_listing(struct call *call, const struct wish *wish, struct error *err)
+{
+    if (session_is_admin(call->caller))
+        return true;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    struct listing privileges;
+    if (!scratch ||
+        !store_find_privileges_below(call->store, scratch, wish->fixed.key, pattern_depth(rest_of(wish)),
+                                     call->caller->grantees, &privileges, err))
+        return false;
+    for (size_t i = 0; i < privileges.count; i++)
+        if (!check_readable(call, privileges.names[i], wish->text, err))
+            return false;
+    return true;
+}
+
+/* Why a path cannot be followed says which of its folders exist, so a refusal goes before that. */
+static bool locate(struct call *call, struct arena *arena, struct wish *wish, struct error *err)
+{
+    struct location spelt;
+    if (!pattern_parse(arena, wish->text, &wish->pattern, err))
+        return false;
+    if (warehouse_check_source(call->warehouse, arena, wish->pattern.fixed, &wish->fixed, err))
+        return true;
+    struct error refusal;
+    if (location_parse(arena, wish->pattern.fixed, &spelt, &refusal) &&
+        warehouse_covers(call->warehouse, GROUND_ROOT | GROUND_ALLOWED | GROUND_IMPORT, &spelt) &&
+        !authorise(call, arena, &(places_asked){&(struct place_asked){&spelt, wish->text}, 1}, &refusal))
+        *err = refusal;
+    return false;
+}
+
+static bool fail_too_many(struct error *err)
+{
+    return fail(err, ERR_TOO_LARGE, "The sources are more than the limit of %d files for one load",
+                MAX_SOURCES);
+}
+
+static bool check_time(const struct call *call, struct error *err)
+{
+    return !deadline_passed(call->deadline) ||
+           fail(err, ERR_UNAVAILABLE,
+                "Finding the files took longer than --commit-timeout; name fewer or smaller folders");
+}
+
+/* What has no wildcard and is no file is taken for a folder. */
+static bool try_as_file(void *context, size_t index, struct error *err)
+{
+    struct search *search = context;
+    struct wish *wish = &search->wishes[index];
+    if (wish->pattern.rest || text_ends_with(wish->text, "/"))
+        return true;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(search->arena, err);
+    struct file_version version;
+    struct slice byte;
+    if (!scratch || !check_time(search->call, err))
+        return false;
+    if (!storage_read_range(search->call->warehouse->storage, scratch, &wish->fixed,
+                            (struct byte_range){0, 1}, &byte, &version, err))
+        return err->kind == ERR_NOT_FOUND || err->kind == ERR_BAD_REQUEST;
+    LOCK(&search->mutex);
+    wish->version = (struct file_version){version.size, arena_strdup(search->arena, version.tag, err)};
+    return wish->version.tag != NULL;
+}
+
+static bool add(struct search *search, const struct location *file, struct file_version version,
+                struct error *err)
+{
+    bool repeated;
+    if (!map_mark(search->arena, &search->keys, (struct key){0, slice_of(file->key)}, &repeated, err))
+        return false;
+    if (!repeated && search->sources->count == MAX_SOURCES)
+        return fail_too_many(err);
+    struct source source = {file->text, file->key, version.size, version.tag};
+    return repeated || array_append(search->arena, search->sources, source, err);
+}
+
+/* A listing describes a symbolic link, and not the file that it leads to. */
+static bool measure_if_linked(struct search *search, const struct location *file, const char *spelt_key,
+                              int64_t *size, struct error *err)
+{
+    struct file_version version = {*size};
+    struct slice byte;
+    if (!text_equals(file->key, spelt_key) &&
+        !storage_read_range(search->call->warehouse->storage, search->arena, file, (struct byte_range){0, 1},
+                            &byte, &version, err))
+        return false;
+    *size = version.size;
+    return true;
+}
+
+/* Adds the files of one page that match, once all of them are authorised. */
+static bool take_page(struct search *search, struct arena *scratch, const struct wish *wish,
+                      const struct file_page *page, size_t *match_count, struct error *err)
+{
+    const char *slash = text_ends_with(wish->fixed.text, "/") ? "" : "/";
+    ARRAY(const struct listed_file *) matches = {0};
+    places_asked places = {0};
+    for (size_t i = 0; i < page->files.count; i++) {
+        const struct listed_file *listed = &page->files.items[i];
+        if (!pattern_matches(rest_of(wish), listed->name))
+            continue;
+        if (matches.count == MAX_SOURCES)
+            return fail_too_many(err);
+        struct location *file = arena_make(scratch, struct location, err);
+        const char *text =
+            file ? arena_printf(scratch, err, "%s%s%s", wish->fixed.text, slash, listed->name) : NULL;
+        if (!text || !warehouse_check_source(search->call->warehouse, search->arena, text, file, err) ||
+            !array_append(scratch, &matches, listed, err) ||
+            !array_append(scratch, &places, ((struct place_asked){file, wish->text}), err))
+            return false;
+    }
+    if (places.count && !authorise(search->call, scratch, &places, err))
+        return false;
+
+    for (size_t i = 0; i < matches.count; i++) {
+        const char *key = arena_printf(scratch, err, "%s%s/", wish->fixed.key, matches.items[i]->name);
+        struct file_version version = {matches.items[i]->size};
+        if (!key || !measure_if_linked(search, places.items[i].location, key, &version.size, err) ||
+            !add(search, places.items[i].location, version, err))
+            return false;
+    }
+    *match_count += matches.count;
+    return true;
+}
+
+static bool add_matches(struct search *search, const struct wish *wish, struct error *err)
+{
+    const char *token = NULL;
+    size_t match_count = 0;
+    if (!check_time(search->call, err) || !authorise_listing(search->call, wish, err))
+        return false;
+    do {
+        SCOPED(arena_free) struct arena *scratch = arena_new_scratch(search->arena, err);
+        struct file_page page;
+        if (!scratch || !check_time(search->call, err) ||
+            !storage_list(search->call->warehouse->storage, scratch, &wish->fixed, token, FILES_PER_PAGE,
+                          &page, err) ||
+            !take_page(search, scratch, wish, &page, &match_count, err) ||
+            ((token = page.next_token) && !(token = arena_strdup(search->arena, token, err))))
+            return false;
+    } while (token);
+    return match_count || fail(err, ERR_BAD_REQUEST,
+                               wish->pattern.rest ? "No file matches %s" : "No such file: %s", wish->text);
+}
+
+bool sources_find(struct call *call, struct arena *arena, const json_t *patterns, struct sources *sources,
+                  struct error *err)
+{
+    size_t count = json_array_size(patterns);
+    if (!count || count > MAX_SOURCES)
+        return fail(err, ERR_BAD_REQUEST, "'sources' must have from 1 to %d locations", MAX_SOURCES);
+    struct search search = {call, arena, PTHREAD_MUTEX_INITIALIZER,
+                            arena_array(arena, struct wish, count, err), sources};
+    if (!search.wishes)
+        return false;
+    places_asked places = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct wish *wish = &search.wishes[i];
+        wish->text = json_string_value(json_array_get(patterns, i));
+        if (!locate(call, arena, wish, err) ||
+            !array_append(arena, &places, ((struct place_asked){&wish->fixed, wish->text}), err))
+            return false;
+    }
+
+    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
+    if (!occupant || !authorise(call, arena, &places, err) ||
+        !parallel_run(try_as_file, &search, count, URGENT, err))
+        return false;
+    for (const struct wish *wish = search.wishes; wish < search.wishes + count; wish++)
+        if (wish->version.tag ? !add(&search, &wish->fixed, wish->version, err)
+                              : !add_matches(&search, wish, err))
+            return false;
+    return true;
+}

@@ -1,0 +1,20 @@
+/* From the locations and patterns that a caller gave to the files that it may load. */
+#pragma once
+
+#include "jobs/ingest/source.h"
+
+enum {
+    MAX_SOURCES = 10 * 1000
+};
+
+struct sources {
+    struct source *items;
+    size_t count, capacity;
+};
+
+/*
+ * `patterns` is an array of strings. Fills an empty list with at least one file, none twice, in the arena.
+ * Storage is not asked about a place that the caller may not read.
+ */
+bool sources_find(struct call *call, struct arena *arena, const json_t *patterns, struct sources *sources,
+                  struct error *err) MUST_CHECK;

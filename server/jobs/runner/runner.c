@@ -1,0 +1,117 @@
+#include "jobs/runner/runner.h"
+
+#include "base/log.h"
+#include "base/thread.h"
+#include "jobs/runner/attempt.h"
+#include "catalog/shared.h"
+
+struct runner {
+    struct catalog *catalog;
+    struct store *store;
+    ARRAY(pthread_t) threads;
+    atomic_bool must_stop;
+    atomic_bool is_held; /* when it last looked */
+
+    pthread_mutex_t mutex;
+    pthread_cond_t woken;
+    size_t wakes;              /* that no thread has acted on yet */
+    struct deadline next_look; /* shared, so that idle threads do not each ask the database */
+};
+
+void runner_wake(struct runner *runner)
+{
+    LOCK(&runner->mutex);
+    runner->wakes = MIN(runner->wakes + 1, runner->threads.count);
+    pthread_cond_signal(&runner->woken);
+}
+
+struct store *runner_store(const struct runner *runner)
+{
+    return runner->store;
+}
+
+/* False when it is time to stop. */
+static bool await_work(struct runner *runner)
+{
+    LOCK(&runner->mutex);
+    while (!runner->must_stop && !runner->wakes && !deadline_passed(runner->next_look))
+        condition_wait_until(&runner->woken, &runner->mutex, runner->next_look);
+    runner->wakes -= runner->wakes > 0;
+    runner->next_look = deadline_in_ms(runner->catalog->options.job_poll_ms);
+    return !runner->must_stop;
+}
+
+static bool schedule(struct runner *runner, struct arena *arena, bool *found_work, struct error *err)
+{
+    enum schedule state;
+    if (!store_schedule_jobs(runner->store, arena, OWN_PRINCIPAL, &state, err))
+        return false;
+    if (!atomic_exchange(&runner->is_held, state == SCHEDULE_IS_HELD) && state == SCHEDULE_IS_HELD)
+        log_event(LOG_WARNING, "jobs are held, since the database was restored or copied",
+                  LOG_TEXT("remedy", "growler jobs resume"));
+    *found_work = state == SCHEDULE_ADVANCED;
+    return true;
+}
+
+/* Schedules only when no job is due, so that the queue grows no faster than it is worked off. */
+static bool work_once(struct runner *runner, bool *found_work, struct error *err)
+{
+    const struct catalog_options *options = &runner->catalog->options;
+    SCOPED(arena_free) struct arena *arena = arena_new(options->budget, err);
+    struct lease lease;
+    if (!arena || !store_take_job(runner->store, arena, options->job_lease_ms, &lease, err))
+        return false;
+    if (!(*found_work = uuid_is_set(&lease.job_id)))
+        return schedule(runner, arena, found_work, err);
+    runner_wake(runner);
+    attempt_job(runner->catalog, runner->store, arena, &lease, &runner->must_stop);
+    return true;
+}
+
+static void *keep_working(void *argument)
+{
+    struct runner *runner = argument;
+    while (await_work(runner)) {
+        struct error err;
+        for (bool found_work = true; found_work && !runner->must_stop;) {
+            if (work_once(runner, &found_work, &err))
+                continue;
+            /* Two daemons took jobs of one table at the same moment. */
+            if (!(found_work = err.kind == ERR_RACE_LOST))
+                log_event(LOG_WARNING, "cannot look for jobs", LOG_CAUSE(&err));
+        }
+    }
+    return NULL;
+}
+
+static void stop(void *object)
+{
+    struct runner *runner = object;
+    pthread_mutex_lock(&runner->mutex);
+    runner->must_stop = true;
+    pthread_cond_broadcast(&runner->woken);
+    pthread_mutex_unlock(&runner->mutex);
+    for (size_t i = 0; i < runner->threads.count; i++)
+        pthread_join(runner->threads.items[i], NULL);
+    store_free(runner->store);
+}
+
+struct runner *runner_start(struct arena *arena, struct catalog *catalog, struct error *err)
+{
+    size_t count = catalog->options.job_workers;
+    struct store_options store = catalog->options.store;
+    store.connections = count;
+    struct runner *runner = arena_make(arena, struct runner, err);
+    if (!runner)
+        return NULL;
+    *runner = (struct runner){catalog, .mutex = PTHREAD_MUTEX_INITIALIZER, .woken = PTHREAD_COND_INITIALIZER,
+                              .next_look = deadline_in_ms(catalog->options.job_poll_ms)};
+    if (!(runner->threads.items = arena_array(arena, pthread_t, count, err)) ||
+        !arena_defer(arena, stop, runner, err) || !(runner->store = store_new(&store, err)))
+        return NULL;
+    LOCK(&runner->mutex);
+    for (; runner->threads.count < count; runner->threads.count++)
+        if (!thread_start(&runner->threads.items[runner->threads.count], "job", keep_working, runner, err))
+            return NULL;
+    return runner;
+}
