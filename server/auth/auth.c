@@ -12,13 +12,13 @@ enum {
     MAX_EXTERNAL_SESSION_MS = 5 * 60 * 1000,
 };
 
-struct auth *auth_new(struct arena *arena, const struct auth_options *options, struct store *store,
+struct auth *auth_new(struct arena *arena, const struct auth_options *options, struct db *db,
                       struct error *err)
 {
     struct auth *auth = arena_make(arena, struct auth, err);
     if (!auth)
         return NULL;
-    *auth = (struct auth){.options = *options, .store = store, .is_closed = options->mode == AUTH_OAUTH};
+    *auth = (struct auth){.options = *options, .db = db, .is_closed = options->mode == AUTH_OAUTH};
     /* Logins may keep as many workers waiting as the provider may. */
     size_t max_waiting = options->oidc.max_waiting;
     bool has_provider = options->oidc.issuer || options->oidc.audience;
@@ -75,7 +75,7 @@ bool auth_check_current(struct auth *auth, struct arena *arena, const struct ses
                         bool *is_current, struct error *err)
 {
     struct uuid revision = {0};
-    if (auth->options.mode != AUTH_NONE && !store_read_access_revision(auth->store, arena, &revision, err))
+    if (auth->options.mode != AUTH_NONE && !db_read_access_revision(auth->db, arena, &revision, err))
         return false;
     *is_current = auth_is_current(auth, session, &revision);
     return true;
@@ -86,7 +86,7 @@ bool auth_pass_guard(struct auth *auth, struct arena *arena, const struct visito
     struct uuid revision;
     if (auth->is_closed || auth->options.mode == AUTH_NONE)
         return true;
-    if (!store_read_access_revision(auth->store, arena, &revision, err))
+    if (!db_read_access_revision(auth->db, arena, &revision, err))
         return false;
     if (!uuid_is_set(&revision))
         return local_guard_check(&visitor->provenance, err);
@@ -100,7 +100,7 @@ bool auth_verify_own_token(struct auth *auth, struct arena *arena, const char *t
 {
     if (claims->expires_at_ms <= clock_now_ms())
         return fail(err, ERR_UNAUTHENTICATED, "The token has expired");
-    return store_find_caller_by_id(auth->store, arena, &claims->principal_id, caller, err) &&
+    return db_find_caller_by_id(auth->db, arena, &claims->principal_id, caller, err) &&
            token_check(arena, token, claims, secret_token_key(caller->secret_hash), err);
 }
 
@@ -113,10 +113,10 @@ static bool verify_external_token(struct auth *auth, struct arena *arena, const 
         !(name = arena_printf(arena, err, EXTERNAL_PREFIX "%s", identity.subject)))
         return false;
     *expires_at_ms = MIN(identity.expires_at_ms, clock_now_ms() + MAX_EXTERNAL_SESSION_MS);
-    while (store_find_caller_by_name(auth->store, arena, name, &identity.roles, caller, err)) {
+    while (db_find_caller_by_name(auth->db, arena, name, &identity.roles, caller, err)) {
         if (uuid_is_set(&caller->id))
             return true;
-        if (!store_add_external_principal(auth->store, name, err))
+        if (!db_add_external_principal(auth->db, name, err))
             break;
     }
     return false;
@@ -130,7 +130,7 @@ static struct session *open_session(struct auth *auth, struct arena *arena, cons
     bool ok = token_parse(token, &claims) ? auth_verify_own_token(auth, arena, token, &claims, &caller, err)
               : auth->oidc ? verify_external_token(auth, arena, token, &caller, &claims.expires_at_ms, err)
                            : fail(err, ERR_UNAUTHENTICATED, "The bearer token is not one of this catalog's");
-    return ok ? session_load(auth->store, &caller, token, claims.expires_at_ms, err) : NULL;
+    return ok ? session_load(auth->db, &caller, token, claims.expires_at_ms, err) : NULL;
 }
 
 struct session *auth_sign_in(struct auth *auth, struct arena *arena, const struct visitor *visitor,

@@ -31,7 +31,7 @@ struct visitor {
 struct auth;
 
 /* Asks nobody anything yet. Lives as long as the arena, and threads share it. */
-struct auth *auth_new(struct arena *arena, const struct auth_options *options, struct store *store,
+struct auth *auth_new(struct arena *arena, const struct auth_options *options, struct db *db,
                       struct error *err) MUST_CHECK;
 
 /* As far as this daemon knows. */

@@ -6,7 +6,7 @@
 
 struct auth {
     struct auth_options options;
-    struct store *store;
+    struct db *db;
     struct oidc *oidc; /* NULL without a provider */
     struct session_cache *sessions;
     struct throttle *throttle;

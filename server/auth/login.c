@@ -45,7 +45,7 @@ static void store_digest(struct auth *auth, struct arena *arena, const char *sec
 {
     struct error err;
     const char *hash = secret_add_digest(arena, secret, caller->secret_hash, &err);
-    if (!hash || !store_replace_secret_hash(auth->store, caller, hash, &err))
+    if (!hash || !db_replace_secret_hash(auth->db, caller, hash, &err))
         log_event(LOG_WARNING, "the digest of a secret is not stored, and the next login tries again",
                   LOG_TEXT("principal", caller->name), LOG_CAUSE(&err));
 }
@@ -55,7 +55,7 @@ static bool check_client(struct auth *auth, struct arena *arena, const struct lo
                          struct caller_row *caller, struct error *err)
 {
     bool matches;
-    if (!store_find_caller_by_name(auth->store, arena, login->client_id, NULL, caller, err) ||
+    if (!db_find_caller_by_name(auth->db, arena, login->client_id, NULL, caller, err) ||
         !secret_check_digest(arena, login->client_secret, caller->secret_hash, &matches, err))
         return false;
     if (matches)

@@ -12,12 +12,12 @@ struct inheritance {
 
 struct session anonymous_session = {.principal = ANONYMOUS};
 
-static bool load_grants(struct session *session, struct store *store, struct error *err)
+static bool load_grants(struct session *session, struct db *db, struct error *err)
 {
     SCOPED(arena_free) struct arena *scratch = arena_new(NULL, err);
     struct inherited_grant *rows;
     size_t count;
-    if (!scratch || !store_list_inherited_grants(store, scratch, session->grantees, &rows, &count, err) ||
+    if (!scratch || !db_list_inherited_grants(db, scratch, session->grantees, &rows, &count, err) ||
         !(session->grants = arena_array(session->arena, struct inheritance, count, err)))
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -31,7 +31,7 @@ static bool load_grants(struct session *session, struct store *store, struct err
     return true;
 }
 
-struct session *session_load(struct store *store, const struct caller_row *caller, const char *token,
+struct session *session_load(struct db *db, const struct caller_row *caller, const char *token,
                              int64_t expires_at_ms, struct error *err)
 {
     SCOPED(arena_free) struct arena *arena = arena_new(NULL, err);
@@ -47,8 +47,8 @@ struct session *session_load(struct store *store, const struct caller_row *calle
     if (!(session->token = arena_strdup(arena, token, err)) ||
         !(session->principal = arena_strdup(arena, caller->name, err)))
         return NULL;
-    if (!caller->is_admin && !((session->grantees = arena_strdup(arena, caller->grantees, err)) &&
-                               load_grants(session, store, err)))
+    if (!caller->is_admin &&
+        !((session->grantees = arena_strdup(arena, caller->grantees, err)) && load_grants(session, db, err)))
         return NULL;
     session->arena = TAKE(arena);
     return session;

@@ -28,7 +28,7 @@ struct session {
 extern struct session anonymous_session;
 
 /* With one reference. Reads the caller's grants, and copies what it keeps. */
-struct session *session_load(struct store *store, const struct caller_row *caller, const char *token,
+struct session *session_load(struct db *db, const struct caller_row *caller, const char *token,
                              int64_t expires_at_ms, struct error *err) MUST_CHECK;
 
 struct session *session_retain(struct session *session);

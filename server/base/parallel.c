@@ -7,7 +7,7 @@
 
 enum {
     MAX_HELPERS = 64,
-    LEISURELY_NICENESS = 10,
+    LOW_PRIORITY_NICENESS = 10,
 };
 
 static atomic_size_t helpers_at_work;
@@ -16,7 +16,7 @@ struct run {
     parallel_step *step;
     void *context;
     size_t count;
-    enum urgency urgency;
+    enum priority priority;
     atomic_size_t next;
     atomic_bool failed;
     struct error *err; /* written by whoever fails first */
@@ -34,8 +34,8 @@ static void *help(void *argument)
 {
     struct run *run = argument;
     /* On Linux this concerns the calling thread alone. */
-    if (run->urgency == LEISURELY)
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + LEISURELY_NICENESS);
+    if (run->priority == PRIORITY_LOW)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + LOW_PRIORITY_NICENESS);
     take_steps(run);
     return NULL;
 }
@@ -50,10 +50,10 @@ static bool start_helper(pthread_t *thread, struct run *run)
     return false;
 }
 
-bool parallel_run_within(size_t width, parallel_step *step, void *context, size_t count, enum urgency urgency,
-                         struct error *err)
+bool parallel_run_within(size_t width, parallel_step *step, void *context, size_t count,
+                         enum priority priority, struct error *err)
 {
-    struct run run = {step, context, count, urgency, .err = err};
+    struct run run = {step, context, count, priority, .err = err};
     pthread_t helpers[PARALLEL_WIDTH - 1];
     size_t started = 0;
     while (started + 1 < MIN(count, MIN(width, PARALLEL_WIDTH)) && start_helper(&helpers[started], &run))
@@ -66,7 +66,7 @@ bool parallel_run_within(size_t width, parallel_step *step, void *context, size_
     return !run.failed;
 }
 
-bool parallel_run(parallel_step *step, void *context, size_t count, enum urgency urgency, struct error *err)
+bool parallel_run(parallel_step *step, void *context, size_t count, enum priority priority, struct error *err)
 {
-    return parallel_run_within(PARALLEL_WIDTH, step, context, count, urgency, err);
+    return parallel_run_within(PARALLEL_WIDTH, step, context, count, priority, err);
 }

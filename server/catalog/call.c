@@ -13,7 +13,7 @@ enum {
 
 struct call call_begin(struct catalog *catalog, struct arena *arena)
 {
-    return (struct call){catalog, catalog->store, arena, .warehouse_name = DEFAULT_WAREHOUSE};
+    return (struct call){catalog, catalog->db, arena, .warehouse_name = DEFAULT_WAREHOUSE};
 }
 
 struct call call_begin_own(struct catalog *catalog, struct arena *arena)
@@ -51,10 +51,10 @@ struct change call_change(const struct call *call, struct arena *arena, const st
     struct change change = change_start(arena, call->principal, &call->warehouse->id, err);
     if (uuid_is_set(&call->key.key))
         change_record_outcome(&change, &call->key, outcome);
-    for (size_t i = 0; i < call->reliances.count; i++) {
-        const struct reliance *reliance = &call->reliances.items[i];
-        change_hold_grant(&change, &(struct grant_object){call->warehouse->id, reliance->namespace},
-                          call->caller->grantees, privilege_name(reliance->privilege));
+    for (size_t i = 0; i < call->required_grants.count; i++) {
+        const struct required_grant *required_grant = &call->required_grants.items[i];
+        change_hold_grant(&change, &(struct grant_object){call->warehouse->id, required_grant->namespace},
+                          call->caller->grantees, privilege_name(required_grant->privilege));
     }
     return change;
 }
@@ -79,9 +79,9 @@ bool call_apply(struct call *call, struct change *change)
     if (call->is_abandoned && call->is_abandoned(call))
         return fail(change->err, ERR_UNAVAILABLE,
                     "The client closed its connection, and nothing was applied");
-    call->applied = change_apply(call->store, change);
+    call->applied = change_apply(call->db, change);
     if (!call->applied && change->err->kind == ERR_COMMIT_STATE_UNKNOWN)
-        tally_add(&call->catalog->figures.unknown_outcomes, 1);
+        tally_add(&call->catalog->metrics.unknown_outcomes, 1);
     return call->applied;
 }
 
@@ -96,7 +96,7 @@ bool call_retry(struct call *call, call_attempt *attempt, void *context, struct 
         if (err->kind != ERR_RACE_LOST || !check_time(call, err))
             return false;
         call->is_confirmed = false;
-        call->reliances.count = 0;
+        call->required_grants.count = 0;
         if (backoff_us)
             clock_sleep_us(random_below(backoff_us));
     }

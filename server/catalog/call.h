@@ -16,14 +16,14 @@ struct document;
 struct warehouse;
 
 /* An inherited grant that an attempt's authority rests on. */
-struct reliance {
+struct required_grant {
     const char *namespace; /* NULL for the warehouse */
     enum privilege privilege;
 };
 
 struct call {
     struct catalog *catalog;
-    struct store *store; /* the catalog's, but jobs have connections of their own */
+    struct db *db; /* the catalog's, but jobs have connections of their own */
     struct arena *arena;
     struct deadline deadline;
 
@@ -43,7 +43,7 @@ struct call {
     bool is_confirmed;  /* the session has been found current during this call */
     bool is_authorised; /* without which nothing is applied or answered */
     unsigned rights;    /* on what was last authorised */
-    ARRAY(struct reliance) reliances;
+    ARRAY(struct required_grant) required_grants;
 
     /* The result: JSON, or a document, or neither. Both last until call_end. */
     const char *json;
@@ -76,7 +76,8 @@ void call_return_document(struct call *call, struct document *document);
 
 /*
  * A change by the call's principal in its warehouse. It stores `outcome` under the call's idempotency key,
- * and holds only while the call's reliances do, so it cannot land on a namespace made again under that name.
+ * and holds only while the call's required_grants do, so it cannot land on a namespace made again under that
+ * name.
  */
 struct change call_change(const struct call *call, struct arena *arena, const struct record *outcome,
                           struct error *err);

@@ -4,15 +4,15 @@
 #include "catalog/janitor.h"
 #include "catalog/manifest_cache.h"
 #include "catalog/queues.h"
-#include "jobs/runner/runner.h"
 #include "catalog/warehouse.h"
 #include "db/batcher.h"
+#include "jobs/runner/runner.h"
 
 static void close_catalog(void *object)
 {
     struct catalog *catalog = object;
     batcher_free(catalog->batcher);
-    store_free(catalog->store);
+    db_free(catalog->db);
 }
 
 struct catalog *catalog_open(struct arena *arena, const struct catalog_options *options, struct error *err)
@@ -27,10 +27,9 @@ struct catalog *catalog_open(struct arena *arena, const struct catalog_options *
               (catalog->manifests = manifest_cache_new(arena, options->manifest_cache_size, err)) &&
               (catalog->warehouses = warehouses_new(arena, options->max_workers / 2, err)) &&
               (catalog->queues = queues_new(arena, options->max_workers / 2, err)) &&
-              arena_defer(arena, close_catalog, catalog, err) &&
-              (catalog->store = store_new(&options->store, err)) &&
-              (catalog->auth = auth_new(arena, &options->auth, catalog->store, err)) &&
-              (catalog->batcher = batcher_new(&options->store, options->lookup_threads, err)) &&
+              arena_defer(arena, close_catalog, catalog, err) && (catalog->db = db_new(&options->db, err)) &&
+              (catalog->auth = auth_new(arena, &options->auth, catalog->db, err)) &&
+              (catalog->batcher = batcher_new(&options->db, options->lookup_threads, err)) &&
               janitor_start(arena, catalog, err) && (catalog->runner = runner_start(arena, catalog, err));
     return ok ? catalog : NULL;
 }

@@ -9,7 +9,7 @@
 
 /* The strings must outlive the catalog. */
 struct catalog_options {
-    struct store_options store;
+    struct db_options db;
     struct auth_options auth;
     struct text_list allowed_locations; /* for the default warehouse, besides its own */
     struct text_list import_locations;  /* where its loads may read, besides those */

@@ -28,7 +28,7 @@ static uint32_t mark_of(uint32_t epoch, const struct uuid *relation_id)
 bool epoch_renew(struct catalog *catalog, struct error *err)
 {
     uint32_t id;
-    if (!store_renew_epoch(catalog->store, &id, err))
+    if (!db_renew_epoch(catalog->db, &id, err))
         return false;
     catalog->epoch = id;
     return true;
@@ -52,8 +52,7 @@ bool epoch_accounts_for(const struct catalog *catalog, const struct known_files 
 
     const struct catalog_options *options = &catalog->options;
     int64_t written_ms = (int64_t)hex_at(&uuid, 0) << 16 | hex_at(&uuid, SECOND_GROUP_OFFSET);
-    int64_t settled_ms =
-        written_ms + options->commit_timeout_ms + options->store.timeout_ms + MAX_CLOCK_SKEW_MS;
+    int64_t settled_ms = written_ms + options->commit_timeout_ms + options->db.timeout_ms + MAX_CLOCK_SKEW_MS;
     for (size_t i = 0; i < known->epoch_count; i++)
         if (mark_of(known->epochs[i].id, relation_id) == hex_at(&uuid, EPOCH_OFFSET))
             return settled_ms <= known->epochs[i].seen_until_ms;

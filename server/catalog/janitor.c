@@ -15,10 +15,10 @@ enum {
 static bool count_jobs(struct catalog *catalog, struct error *err)
 {
     struct job_backlog backlog;
-    if (!store_count_jobs(catalog->store, &backlog, err))
+    if (!db_count_jobs(catalog->db, &backlog, err))
         return false;
-    catalog->figures.jobs_due = backlog.due;
-    catalog->figures.jobs_are_held = backlog.is_held;
+    catalog->metrics.jobs_due = backlog.due;
+    catalog->metrics.jobs_are_held = backlog.is_held;
     return true;
 }
 
@@ -30,9 +30,8 @@ static int64_t make_round(void *context)
     struct error err;
     struct feed_head head;
     bool more;
-    if (!epoch_renew(catalog, &err) || !store_number_history(catalog->store, NUMBER_ALL, &head, &err) ||
-        !store_prune(catalog->store, options->history_retention_ms, &more, &err) ||
-        !count_jobs(catalog, &err))
+    if (!epoch_renew(catalog, &err) || !db_number_history(catalog->db, NUMBER_ALL, &head, &err) ||
+        !db_prune(catalog->db, options->history_retention_ms, &more, &err) || !count_jobs(catalog, &err))
         log_event(LOG_WARNING, "cannot prune old rows", LOG_CAUSE(&err));
     else if (more || head.lags)
         return 0;

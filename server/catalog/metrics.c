@@ -3,35 +3,35 @@
 #include "catalog/cache.h"
 #include "catalog/manifest_cache.h"
 #include "catalog/queues.h"
+#include "db/batcher.h"
 #include "jobs/runner/runner.h"
 #include "storage/storage.h"
-#include "db/batcher.h"
 
-static void write_commits(const struct catalog_figures *figures, struct buf *out)
+static void write_commits(const struct catalog_metrics *metrics, struct buf *out)
 {
     metric_write(metric_counter(out, "commits_total", "Commits and transactions that moved a pointer."), NULL,
-                 figures->commits);
+                 metrics->commits);
     metric_write(
         metric_counter(out, "commit_conflicts_total", "Commits that were refused with 409 as out of date."),
-        NULL, figures->conflicts);
+        NULL, metrics->conflicts);
     metric_write(metric_counter(out, "commit_lost_races_total",
                                 "Swaps that another daemon came before, and that were tried again."),
-                 NULL, figures->lost_races);
+                 NULL, metrics->lost_races);
     metric_write(metric_counter(out, "commit_unknown_outcomes_total",
                                 "Changes that may or may not have been applied."),
-                 NULL, figures->unknown_outcomes);
+                 NULL, metrics->unknown_outcomes);
 }
 
 static void write_caches(const struct catalog *catalog, struct buf *out)
 {
     static const char metadata[] = "cache=\"metadata\"", manifests[] = "cache=\"manifests\"";
-    const struct catalog_figures *figures = &catalog->figures;
+    const struct catalog_metrics *metrics = &catalog->metrics;
     struct metric metric = metric_counter(out, "cache_hits_total", "Files that were found in memory.");
-    metric_write(metric, metadata, figures->metadata_cache.hits);
-    metric_write(metric, manifests, figures->manifest_cache.hits);
+    metric_write(metric, metadata, metrics->metadata_cache.hits);
+    metric_write(metric, manifests, metrics->manifest_cache.hits);
     metric = metric_counter(out, "cache_misses_total", "Files that had to be read from storage.");
-    metric_write(metric, metadata, figures->metadata_cache.misses);
-    metric_write(metric, manifests, figures->manifest_cache.misses);
+    metric_write(metric, metadata, metrics->metadata_cache.misses);
+    metric_write(metric, manifests, metrics->manifest_cache.misses);
     metric = metric_gauge(out, "cache_size_bytes", "What a cache holds.");
     metric_write(metric, metadata, (int64_t)cache_size(catalog->cache));
     metric_write(metric, manifests, (int64_t)manifest_cache_size(catalog->manifests));
@@ -40,7 +40,7 @@ static void write_caches(const struct catalog *catalog, struct buf *out)
     metric_write(metric, manifests, (int64_t)catalog->options.manifest_cache_size);
 }
 
-static void write_jobs(const struct catalog_figures *figures, struct buf *out)
+static void write_jobs(const struct catalog_metrics *metrics, struct buf *out)
 {
     struct metric metric = metric_counter(out, "job_attempts_total",
                                           "Attempts at jobs, by the state that they left the job in.");
@@ -48,29 +48,29 @@ static void write_jobs(const struct catalog_figures *figures, struct buf *out)
         for (enum attempt_end end = 0; end < ATTEMPT_END_COUNT; end++)
             metric_write(metric,
                          SHORT_TEXT("kind=\"%s\",state=\"%s\"", job_kind_name(kind), job_state_after(end)),
-                         figures->job_attempts[kind][end]);
+                         metrics->job_attempts[kind][end]);
     metric_write(metric_gauge(out, "jobs_running", "Jobs that this daemon is working on."), NULL,
-                 figures->jobs_running);
+                 metrics->jobs_running);
     metric_write(metric_gauge(out, "jobs_due", "Jobs that wait for any daemon, as of up to a minute ago."),
-                 NULL, figures->jobs_due);
+                 NULL, metrics->jobs_due);
     metric_write(
         metric_gauge(out, "jobs_held", "1 while jobs are held after a restore, as of up to a minute ago."),
-        NULL, figures->jobs_are_held);
+        NULL, metrics->jobs_are_held);
 }
 
 void catalog_write_metrics(struct catalog *catalog, struct buf *out)
 {
-    write_commits(&catalog->figures, out);
+    write_commits(&catalog->metrics, out);
     metric_write(metric_gauge(out, "table_queued_requests", "Requests that wait for their turn at a table."),
                  NULL, (int64_t)queues_count_waiting(catalog->queues));
     metric_write(
         metric_gauge(out, "lookup_queued_requests", "Loads that wait for the next batch of lookups."), NULL,
         (int64_t)batcher_count_waiting(catalog->batcher));
-    const struct named_store stores[] = {{"requests", catalog->store},
-                                         {"lookups", batcher_store(catalog->batcher)},
-                                         {"jobs", runner_store(catalog->runner)}};
-    stores_write_metrics(stores, COUNT_OF(stores), out);
+    const struct named_db pools[] = {{"requests", catalog->db},
+                                     {"lookups", batcher_db(catalog->batcher)},
+                                     {"jobs", runner_db(catalog->runner)}};
+    db_write_metrics(pools, COUNT_OF(pools), out);
     write_caches(catalog, out);
     storage_write_metrics(out);
-    write_jobs(&catalog->figures, out);
+    write_jobs(&catalog->metrics, out);
 }

@@ -4,13 +4,13 @@
 #include "base/metrics.h"
 #include "db/leases.h"
 
-struct cache_figures {
+struct cache_metrics {
     tally hits, misses;
 };
 
-struct catalog_figures {
+struct catalog_metrics {
     tally commits, conflicts, lost_races, unknown_outcomes;
-    struct cache_figures metadata_cache, manifest_cache;
+    struct cache_metrics metadata_cache, manifest_cache;
 
     tally jobs_running;
     tally job_attempts[JOB_KIND_COUNT][ATTEMPT_END_COUNT];

@@ -6,7 +6,7 @@
 
 struct catalog {
     struct catalog_options options;
-    struct store *store;
+    struct db *db;
     struct auth *auth;
     struct batcher *batcher;
     struct cache *cache;
@@ -15,5 +15,5 @@ struct catalog {
     struct queues *queues;
     struct runner *runner;
     _Atomic uint32_t epoch; /* see epoch.h */
-    struct catalog_figures figures;
+    struct catalog_metrics metrics;
 };

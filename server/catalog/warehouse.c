@@ -40,27 +40,28 @@ struct warehouses *warehouses_new(struct arena *arena, size_t workers, struct er
     return arena_defer(arena, forget_all, warehouses, err) ? warehouses : NULL;
 }
 
-static bool add_prefix(struct warehouse *warehouse, enum ground ground, const char *text, struct error *err)
+static bool add_prefix(struct warehouse *warehouse, enum prefix_role role, const char *text,
+                       struct error *err)
 {
     struct arena *arena = warehouse->arena;
-    struct prefix prefix = {.ground = ground};
+    struct prefix prefix = {.role = role};
     if (!location_parse(arena, text, &prefix.location, err))
         return false;
-    warehouse->has_tables_on[prefix.location.kind] |= ground != GROUND_IMPORT;
+    warehouse->has_tables_on[prefix.location.kind] |= role != PREFIX_IMPORT;
     return array_append(arena, &warehouse->prefixes, prefix, err) &&
            location_resolve(arena, &prefix.location, err) &&
            array_append(arena, &warehouse->prefixes, prefix, err);
 }
 
 /* Those of the setting `key`, and for the default warehouse those of the daemon's flags. */
-static bool add_prefixes(struct warehouse *warehouse, enum ground ground, const char *key,
+static bool add_prefixes(struct warehouse *warehouse, enum prefix_role role, const char *key,
                          const json_t *stored, const struct text_list *from_flags, struct error *err)
 {
     for (size_t i = 0; i < json_array_size(stored); i++)
-        if (!add_prefix(warehouse, ground, json_string_value(json_array_get(stored, i)), err))
+        if (!add_prefix(warehouse, role, json_string_value(json_array_get(stored, i)), err))
             return fail_within(err, "%s[%zu]", key, i);
     for (size_t i = 0; i < from_flags->count && text_equals(warehouse->name, DEFAULT_WAREHOUSE); i++)
-        if (!add_prefix(warehouse, ground, from_flags->items[i], err))
+        if (!add_prefix(warehouse, role, from_flags->items[i], err))
             return false;
     return true;
 }
@@ -73,7 +74,7 @@ static bool configure(struct warehouse *warehouse, const struct catalog *catalog
     const json_t *for_storage;
     if (!(warehouse->name = arena_strdup(arena, row->name, err)) ||
         !(warehouse->location = arena_strdup(arena, row->location, err)) ||
-        !add_prefix(warehouse, GROUND_ROOT, row->location, err) ||
+        !add_prefix(warehouse, PREFIX_ROOT, row->location, err) ||
         !warehouse_settings_read(arena, row, &settings, err) ||
         !(for_storage =
               warehouse_settings_for_storage(arena, catalog->options.keyring, row, &settings, err)) ||
@@ -81,9 +82,9 @@ static bool configure(struct warehouse *warehouse, const struct catalog *catalog
         return false;
     warehouse->table_defaults = settings.table_defaults;
     warehouse->storage_access = settings.storage_access;
-    return add_prefixes(warehouse, GROUND_ALLOWED, "allowed-locations", settings.allowed_locations,
+    return add_prefixes(warehouse, PREFIX_ALLOWED, "allowed-locations", settings.allowed_locations,
                         &catalog->options.allowed_locations, err) &&
-           add_prefixes(warehouse, GROUND_IMPORT, "import-locations", settings.import_locations,
+           add_prefixes(warehouse, PREFIX_IMPORT, "import-locations", settings.import_locations,
                         &catalog->options.import_locations, err);
 }
 
@@ -132,7 +133,7 @@ bool fail_no_such_warehouse(const char *name, struct error *err)
 bool call_find_warehouse_row(struct call *call, struct arena *arena, struct warehouse_row *row,
                              struct error *err)
 {
-    return store_find_warehouse(call->store, arena, call->warehouse_name, NULL, row, err) &&
+    return db_find_warehouse(call->db, arena, call->warehouse_name, NULL, row, err) &&
            (uuid_is_set(&row->id) || fail_no_such_warehouse(call->warehouse_name, err));
 }
 
@@ -172,42 +173,42 @@ bool call_adopt_warehouse(struct call *call, const struct lookup *lookup, struct
            fail_no_such_warehouse(call->warehouse_name, err);
 }
 
-bool warehouse_covers(const struct warehouse *warehouse, unsigned grounds, const struct location *location)
+bool warehouse_covers(const struct warehouse *warehouse, unsigned roles, const struct location *location)
 {
     for (size_t i = 0; i < warehouse->prefixes.count; i++) {
         const struct prefix *prefix = &warehouse->prefixes.items[i];
-        if ((prefix->ground & grounds) && location_contains(&prefix->location, location))
+        if ((prefix->role & roles) && location_contains(&prefix->location, location))
             return true;
     }
     return false;
 }
 
-static bool check_ground(const struct warehouse *warehouse, unsigned grounds, struct arena *arena,
+static bool check_prefix(const struct warehouse *warehouse, unsigned roles, struct arena *arena,
                          const char *text, struct location *location, struct error *err)
 {
     /* The spelling is checked first, so that the file system is not even asked about other places. */
     if (!location_parse(arena, text, location, err) ||
-        (warehouse_covers(warehouse, grounds, location) && !location_resolve(arena, location, err)))
+        (warehouse_covers(warehouse, roles, location) && !location_resolve(arena, location, err)))
         return false;
-    if (!warehouse_covers(warehouse, grounds, location))
+    if (!warehouse_covers(warehouse, roles, location))
         return fail(
             err, ERR_BAD_REQUEST,
             "Cannot use the location %s: it leads outside the warehouse %s and its allowed locations (%s)",
             location->text, warehouse->location,
-            grounds & GROUND_IMPORT ? "--import-location or --allow-location" : "--allow-location");
+            roles & PREFIX_IMPORT ? "--import-location or --allow-location" : "--allow-location");
     return true;
 }
 
 bool warehouse_check_location(const struct warehouse *warehouse, struct arena *arena, const char *text,
                               struct location *location, struct error *err)
 {
-    return check_ground(warehouse, GROUND_ROOT | GROUND_ALLOWED, arena, text, location, err);
+    return check_prefix(warehouse, PREFIX_ROOT | PREFIX_ALLOWED, arena, text, location, err);
 }
 
 bool warehouse_check_source(const struct warehouse *warehouse, struct arena *arena, const char *text,
                             struct location *location, struct error *err)
 {
-    return check_ground(warehouse, GROUND_ROOT | GROUND_ALLOWED | GROUND_IMPORT, arena, text, location, err);
+    return check_prefix(warehouse, PREFIX_ROOT | PREFIX_ALLOWED | PREFIX_IMPORT, arena, text, location, err);
 }
 
 const char *warehouse_key_as_spelt(const struct warehouse *warehouse, struct arena *arena, const char *text,
@@ -219,7 +220,7 @@ const char *warehouse_key_as_spelt(const struct warehouse *warehouse, struct are
     for (size_t i = 0; i < warehouse->prefixes.count; i++) {
         const struct prefix *prefix = &warehouse->prefixes.items[i];
         const struct prefix *resolved = i % 2 ? prefix : prefix + 1;
-        if (prefix->ground != GROUND_IMPORT && location_contains(&prefix->location, &spelt))
+        if (prefix->role != PREFIX_IMPORT && location_contains(&prefix->location, &spelt))
             return arena_printf(arena, err, "%s%s", resolved->location.key,
                                 spelt.key + strlen(prefix->location.key));
     }

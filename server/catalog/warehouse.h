@@ -8,23 +8,23 @@
 
 #include "catalog/call.h"
 #include "catalog/warehouse_settings.h"
-#include "storage/storage.h"
 #include "db/lookup.h"
 #include "db/warehouses.h"
+#include "storage/storage.h"
 
 #include <jansson.h>
 #include <sys/queue.h>
 
 /* What a prefix is to its warehouse, as bits. */
-enum ground {
-    GROUND_ROOT = 1,
-    GROUND_ALLOWED = 2, /* for tables to live in, and for loads to read */
-    GROUND_IMPORT = 4,  /* only for loads to read */
+enum prefix_role {
+    PREFIX_ROOT = 1,
+    PREFIX_ALLOWED = 2, /* for tables to live in, and for loads to read */
+    PREFIX_IMPORT = 4,  /* only for loads to read */
 };
 
 struct prefix {
     struct location location;
-    enum ground ground;
+    enum prefix_role role;
 };
 
 struct warehouse {
@@ -84,7 +84,7 @@ const char *warehouse_key_as_spelt(const struct warehouse *warehouse, struct are
                                    struct error *err) MUST_CHECK;
 
 /* Whether a resolved location lies on any of those kinds of ground. */
-bool warehouse_covers(const struct warehouse *warehouse, unsigned grounds, const struct location *location);
+bool warehouse_covers(const struct warehouse *warehouse, unsigned roles, const struct location *location);
 
 /*
  * Counts the calling worker as one that may wait for storage; calls may nest. A warehouse gets another only

@@ -10,7 +10,7 @@ enum {
 };
 
 struct batcher {
-    struct store *store;
+    struct db *db;
     pthread_mutex_t mutex;
     pthread_cond_t arrived;
     STAILQ_HEAD(, pending_lookup) waiting;
@@ -43,7 +43,7 @@ static void *answer_batches(void *argument)
     for (size_t count; (count = await_batch(batcher, batch));) {
         struct error err;
         SCOPED(arena_free) struct arena *scratch = arena_new(NULL, &err);
-        bool ok = scratch && store_look_up(batcher->store, scratch, batch, count, &err);
+        bool ok = scratch && db_look_up(batcher->db, scratch, batch, count, &err);
         for (size_t i = 0; i < count; i++) {
             struct pending_lookup *pending = CONTAINER_OF(batch[i], struct pending_lookup, lookup);
             pending->done(pending, ok ? NULL : &err);
@@ -54,7 +54,7 @@ static void *answer_batches(void *argument)
 
 DEFINE_CLEANUP(struct batcher *, batcher_free)
 
-struct batcher *batcher_new(const struct store_options *options, size_t threads, struct error *err)
+struct batcher *batcher_new(const struct db_options *options, size_t threads, struct error *err)
 {
     SCOPED(batcher_free) struct batcher *batcher = calloc(1, sizeof *batcher + threads * sizeof(pthread_t));
     if (!batcher) {
@@ -65,9 +65,9 @@ struct batcher *batcher_new(const struct store_options *options, size_t threads,
     pthread_cond_init(&batcher->arrived, NULL);
     STAILQ_INIT(&batcher->waiting);
 
-    struct store_options one_for_each_thread = *options;
+    struct db_options one_for_each_thread = *options;
     one_for_each_thread.connections = threads;
-    if (!(batcher->store = store_new(&one_for_each_thread, err)))
+    if (!(batcher->db = db_new(&one_for_each_thread, err)))
         return NULL;
     for (; batcher->thread_count < threads; batcher->thread_count++)
         if (!thread_start(&batcher->threads[batcher->thread_count], "lookup", answer_batches, batcher, err))
@@ -86,7 +86,7 @@ void batcher_free(struct batcher *batcher)
 
     for (size_t i = 0; i < batcher->thread_count; i++)
         pthread_join(batcher->threads[i], NULL);
-    store_free(batcher->store);
+    db_free(batcher->db);
     free(batcher);
 }
 
@@ -102,9 +102,9 @@ bool batcher_submit(struct batcher *batcher, struct pending_lookup *pending, str
     return true;
 }
 
-struct store *batcher_store(const struct batcher *batcher)
+struct db *batcher_db(const struct batcher *batcher)
 {
-    return batcher->store;
+    return batcher->db;
 }
 
 size_t batcher_count_waiting(struct batcher *batcher)

@@ -21,7 +21,7 @@ struct pending_lookup {
 struct batcher;
 
 /* It has connections of its own, so that loads never queue behind commits. */
-struct batcher *batcher_new(const struct store_options *options, size_t threads, struct error *err);
+struct batcher *batcher_new(const struct db_options *options, size_t threads, struct error *err);
 
 /* Finishes the lookups that wait. Accepts NULL. */
 void batcher_free(struct batcher *batcher);
@@ -30,6 +30,6 @@ void batcher_free(struct batcher *batcher);
 bool batcher_submit(struct batcher *batcher, struct pending_lookup *pending, struct error *err) MUST_CHECK;
 
 /* Its own pool. */
-struct store *batcher_store(const struct batcher *batcher);
+struct db *batcher_db(const struct batcher *batcher);
 
 size_t batcher_count_waiting(struct batcher *batcher);

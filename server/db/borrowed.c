@@ -65,14 +65,14 @@ STATEMENT(find_loans,
           " WHERE relation_id = borrower.id AND is_opaque OFFSET 0)) LIMIT 1) AS r");
 // clang-format on
 
-bool store_note_changed_tables(struct store *store, int64_t *position, struct error *err)
+bool db_note_changed_tables(struct db *db, int64_t *position, struct error *err)
 {
     for (struct feed_head head = {.lags = true}; head.lags;)
-        if (!store_number_history(store, NUMBER_ALL, &head, err))
+        if (!db_number_history(db, NUMBER_ALL, &head, err))
             return false;
     for (bool has_more = true; has_more;) {
         SCOPED(PQclear)
-        PGresult *rows = store_fetch(store, &QUERY(note_changed_tables, NUMBER(TABLES_AT_A_TIME)), err);
+        PGresult *rows = db_fetch(db, &QUERY(note_changed_tables, NUMBER(TABLES_AT_A_TIME)), err);
         if (!rows)
             return false;
         has_more = !cell_text(rows, 0, 0);
@@ -81,12 +81,12 @@ bool store_note_changed_tables(struct store *store, int64_t *position, struct er
     return true;
 }
 
-bool store_take_unread_table(struct store *store, struct arena *arena, const struct lease *lease,
-                             int64_t position, struct unread_table *table, struct error *err)
+bool db_take_unread_table(struct db *db, struct arena *arena, const struct lease *lease, int64_t position,
+                          struct unread_table *table, struct error *err)
 {
     struct query query = QUERY(take_unread_table, lease->job_id.text, lease->token.text, NUMBER(position),
                                lease->relation_id.text);
-    const PGresult *rows = store_query(store, arena, &query, err);
+    const PGresult *rows = db_query(db, arena, &query, err);
     if (!rows)
         return false;
     *table = (struct unread_table){
@@ -102,10 +102,10 @@ bool store_take_unread_table(struct store *store, struct arena *arena, const str
     return true;
 }
 
-bool store_list_read_manifests(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                               struct read_manifests *manifests, struct error *err)
+bool db_list_read_manifests(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                            struct read_manifests *manifests, struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &QUERY(list_read_manifests, relation_id->text), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(list_read_manifests, relation_id->text), err);
     if (!rows)
         return false;
     manifests->count = (size_t)PQntuples(rows);
@@ -116,47 +116,44 @@ bool store_list_read_manifests(struct store *store, struct arena *arena, const s
     return manifests->items != NULL;
 }
 
-bool store_record_manifest(struct store *store, struct arena *arena, const struct lease *lease,
-                           const struct uuid *relation_id, const struct read_manifest *manifest,
-                           const struct digests *borrowed, struct error *err)
+bool db_record_manifest(struct db *db, struct arena *arena, const struct lease *lease,
+                        const struct uuid *relation_id, const struct read_manifest *manifest,
+                        const struct digests *borrowed, struct error *err)
 {
     const char *array = number_array(arena, borrowed->items, borrowed->count, err);
-    return array && store_execute(store,
-                                  &QUERY(record_manifest, relation_id->text, lease->token.text,
-                                         NUMBER(manifest->digest), boolean_text(manifest->is_root),
-                                         boolean_text(manifest->is_opaque), array),
-                                  NULL, err);
+    return array &&
+           db_execute(db,
+                      &QUERY(record_manifest, relation_id->text, lease->token.text, NUMBER(manifest->digest),
+                             boolean_text(manifest->is_root), boolean_text(manifest->is_opaque), array),
+                      NULL, err);
 }
 
-bool store_forget_manifests(struct store *store, struct arena *arena, const struct lease *lease,
-                            const struct uuid *relation_id, const struct digests *manifests,
-                            struct error *err)
+bool db_forget_manifests(struct db *db, struct arena *arena, const struct lease *lease,
+                         const struct uuid *relation_id, const struct digests *manifests, struct error *err)
 {
     const char *array = number_array(arena, manifests->items, manifests->count, err);
     return array &&
-           store_execute(store, &QUERY(forget_manifests, relation_id->text, lease->token.text, array), NULL,
-                         err);
+           db_execute(db, &QUERY(forget_manifests, relation_id->text, lease->token.text, array), NULL, err);
 }
 
-bool store_finish_reading(struct store *store, const struct lease *lease, const struct unread_table *table,
-                          bool is_whole, struct error *err)
+bool db_finish_reading(struct db *db, const struct lease *lease, const struct unread_table *table,
+                       bool is_whole, struct error *err)
 {
-    return store_execute(store,
-                         &QUERY(finish_reading, table->pointer.id.text, lease->token.text,
-                                NUMBER(table->position), table->pointer.location, boolean_text(is_whole)),
-                         NULL, err);
+    return db_execute(db,
+                      &QUERY(finish_reading, table->pointer.id.text, lease->token.text,
+                             NUMBER(table->position), table->pointer.location, boolean_text(is_whole)),
+                      NULL, err);
 }
 
-bool store_find_loans(struct store *store, struct arena *arena, const struct uuid *lender,
-                      const struct digests *files, const struct digests *folders, struct loans *loans,
-                      struct error *err)
+bool db_find_loans(struct db *db, struct arena *arena, const struct uuid *lender, const struct digests *files,
+                   const struct digests *folders, struct loans *loans, struct error *err)
 {
     const char *file_array = number_array(arena, files->items, files->count, err);
     const char *folder_array = file_array ? number_array(arena, folders->items, folders->count, err) : NULL;
     if (!folder_array)
         return false;
     const PGresult *rows =
-        store_query(store, arena, &QUERY(find_loans, lender->text, file_array, folder_array), err);
+        db_query(db, arena, &QUERY(find_loans, lender->text, file_array, folder_array), err);
     if (!rows)
         return false;
     loans->count = (size_t)PQntuples(rows);

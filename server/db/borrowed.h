@@ -8,7 +8,7 @@
 #include "db/leases.h"
 
 /* Finds the tables that have changed. `*position` is later than every commit that has landed. */
-bool store_note_changed_tables(struct store *store, int64_t *position, struct error *err) MUST_CHECK;
+bool db_note_changed_tables(struct db *db, int64_t *position, struct error *err) MUST_CHECK;
 
 /* A table whose changes have not been read. One job reads it at a time. */
 struct unread_table {
@@ -23,8 +23,8 @@ struct unread_table {
 };
 
 /* Takes a table, other than the job's own, that has not been read through `position`. */
-bool store_take_unread_table(struct store *store, struct arena *arena, const struct lease *lease,
-                             int64_t position, struct unread_table *table, struct error *err) MUST_CHECK;
+bool db_take_unread_table(struct db *db, struct arena *arena, const struct lease *lease, int64_t position,
+                          struct unread_table *table, struct error *err) MUST_CHECK;
 
 struct read_manifest {
     int64_t digest;
@@ -38,22 +38,22 @@ struct read_manifests {
     size_t count;
 };
 
-bool store_list_read_manifests(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                               struct read_manifests *manifests, struct error *err) MUST_CHECK;
+bool db_list_read_manifests(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                            struct read_manifests *manifests, struct error *err) MUST_CHECK;
 
 /* These three are ERR_RACE_LOST once another job has taken the table. */
 
-bool store_record_manifest(struct store *store, struct arena *arena, const struct lease *lease,
-                           const struct uuid *relation_id, const struct read_manifest *manifest,
-                           const struct digests *borrowed, struct error *err) MUST_CHECK;
+bool db_record_manifest(struct db *db, struct arena *arena, const struct lease *lease,
+                        const struct uuid *relation_id, const struct read_manifest *manifest,
+                        const struct digests *borrowed, struct error *err) MUST_CHECK;
 
-bool store_forget_manifests(struct store *store, struct arena *arena, const struct lease *lease,
-                            const struct uuid *relation_id, const struct digests *manifests,
-                            struct error *err) MUST_CHECK;
+bool db_forget_manifests(struct db *db, struct arena *arena, const struct lease *lease,
+                         const struct uuid *relation_id, const struct digests *manifests, struct error *err)
+    MUST_CHECK;
 
 /* A table that was not read whole is read again an hour later, even if it has not changed. */
-bool store_finish_reading(struct store *store, const struct lease *lease, const struct unread_table *table,
-                          bool is_whole, struct error *err) MUST_CHECK;
+bool db_finish_reading(struct db *db, const struct lease *lease, const struct unread_table *table,
+                       bool is_whole, struct error *err) MUST_CHECK;
 
 /* A table that borrows the file or folder with that digest. */
 struct loan {
@@ -72,6 +72,5 @@ struct loans {
  * One loan for each of `files` that a table other than `lender` needs. A folder counts only for a table with
  * an opaque manifest, which may name any file there.
  */
-bool store_find_loans(struct store *store, struct arena *arena, const struct uuid *lender,
-                      const struct digests *files, const struct digests *folders, struct loans *loans,
-                      struct error *err) MUST_CHECK;
+bool db_find_loans(struct db *db, struct arena *arena, const struct uuid *lender, const struct digests *files,
+                   const struct digests *folders, struct loans *loans, struct error *err) MUST_CHECK;

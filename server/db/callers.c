@@ -33,10 +33,9 @@ STATEMENT(find_sign_in_options,
 STATEMENT(lock_access, "SELECT FROM access WHERE is_only_row FOR NO KEY UPDATE");
 STATEMENT(expect_no_admin, "SELECT expect_one((NOT " ANY_ADMIN_HAS_SECRET ")::integer)");
 
-bool store_read_access_revision(struct store *store, struct arena *arena, struct uuid *revision,
-                                struct error *err)
+bool db_read_access_revision(struct db *db, struct arena *arena, struct uuid *revision, struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &(struct query){&read_access_revision}, err);
+    const PGresult *rows = db_query(db, arena, &(struct query){&read_access_revision}, err);
     if (rows)
         *revision = cell_uuid(rows, 0, 0);
     return rows != NULL;
@@ -50,39 +49,38 @@ static bool read_caller(const PGresult *rows, struct caller_row *row)
     return rows != NULL;
 }
 
-bool store_find_caller_by_id(struct store *store, struct arena *arena, const struct uuid *id,
-                             struct caller_row *row, struct error *err)
+bool db_find_caller_by_id(struct db *db, struct arena *arena, const struct uuid *id, struct caller_row *row,
+                          struct error *err)
 {
-    return read_caller(store_query(store, arena, &QUERY(find_caller_by_id, id->text, "{}"), err), row);
+    return read_caller(db_query(db, arena, &QUERY(find_caller_by_id, id->text, "{}"), err), row);
 }
 
-bool store_find_caller_by_name(struct store *store, struct arena *arena, const char *name,
-                               const struct text_list *roles, struct caller_row *row, struct error *err)
+bool db_find_caller_by_name(struct db *db, struct arena *arena, const char *name,
+                            const struct text_list *roles, struct caller_row *row, struct error *err)
 {
     struct buf names = buf_start(arena, err);
     for (size_t i = 0; roles && i < roles->count; i++)
         text_array_add(&names, roles->items[i]);
     return text_array_finish(&names) &&
-           read_caller(store_query(store, arena, &QUERY(find_caller_by_name, name, names.data), err), row);
+           read_caller(db_query(db, arena, &QUERY(find_caller_by_name, name, names.data), err), row);
 }
 
-bool store_add_external_principal(struct store *store, const char *name, struct error *err)
+bool db_add_external_principal(struct db *db, const char *name, struct error *err)
 {
-    return store_execute(store, &QUERY(add_external_principal, name), NULL, err);
+    return db_execute(db, &QUERY(add_external_principal, name), NULL, err);
 }
 
-bool store_replace_secret_hash(struct store *store, const struct caller_row *caller, const char *hash,
-                               struct error *err)
+bool db_replace_secret_hash(struct db *db, const struct caller_row *caller, const char *hash,
+                            struct error *err)
 {
-    return store_execute(store, &QUERY(replace_secret_hash, caller->id.text, caller->secret_hash, hash), NULL,
-                         err);
+    return db_execute(db, &QUERY(replace_secret_hash, caller->id.text, caller->secret_hash, hash), NULL, err);
 }
 
-bool store_list_inherited_grants(struct store *store, struct arena *arena, const char *grantees,
-                                 struct inherited_grant **grants, size_t *count, struct error *err)
+bool db_list_inherited_grants(struct db *db, struct arena *arena, const char *grantees,
+                              struct inherited_grant **grants, size_t *count, struct error *err)
 {
     const PGresult *rows =
-        store_query(store_share(store, SHARE_SESSIONS), arena, &QUERY(list_inherited_grants, grantees), err);
+        db_query(db_share(db, SHARE_SESSIONS), arena, &QUERY(list_inherited_grants, grantees), err);
     if (!rows || !(*grants = arena_array(arena, struct inherited_grant, (size_t)PQntuples(rows), err)))
         return false;
     *count = (size_t)PQntuples(rows);
@@ -92,10 +90,10 @@ bool store_list_inherited_grants(struct store *store, struct arena *arena, const
     return true;
 }
 
-bool store_find_sign_in_options(struct store *store, struct arena *arena, struct sign_in_options *options,
-                                struct error *err)
+bool db_find_sign_in_options(struct db *db, struct arena *arena, struct sign_in_options *options,
+                             struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &(struct query){&find_sign_in_options}, err);
+    const PGresult *rows = db_query(db, arena, &(struct query){&find_sign_in_options}, err);
     if (rows)
         *options = (struct sign_in_options){cell_bool(rows, 0, 0), cell_bool(rows, 0, 1)};
     return rows != NULL;

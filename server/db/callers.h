@@ -8,8 +8,8 @@
  * New whenever a principal, a role, or a grant on a warehouse or namespace changes. Unset until the first
  * principal closes the catalog.
  */
-bool store_read_access_revision(struct store *store, struct arena *arena, struct uuid *revision,
-                                struct error *err) MUST_CHECK;
+bool db_read_access_revision(struct db *db, struct arena *arena, struct uuid *revision, struct error *err)
+    MUST_CHECK;
 
 struct caller_row {
     struct uuid access_revision;
@@ -20,21 +20,21 @@ struct caller_row {
     bool is_admin;
 };
 
-bool store_find_caller_by_id(struct store *store, struct arena *arena, const struct uuid *id,
-                             struct caller_row *row, struct error *err) MUST_CHECK;
+bool db_find_caller_by_id(struct db *db, struct arena *arena, const struct uuid *id, struct caller_row *row,
+                          struct error *err) MUST_CHECK;
 
 /* It also has those of `roles` that exist. `roles` may be NULL. */
-bool store_find_caller_by_name(struct store *store, struct arena *arena, const char *name,
-                               const struct text_list *roles, struct caller_row *row, struct error *err)
+bool db_find_caller_by_name(struct db *db, struct arena *arena, const char *name,
+                            const struct text_list *roles, struct caller_row *row, struct error *err)
     MUST_CHECK;
 
 /* Does nothing if the name is taken. */
-bool store_add_external_principal(struct store *store, const char *name, struct error *err) MUST_CHECK;
+bool db_add_external_principal(struct db *db, const char *name, struct error *err) MUST_CHECK;
 
 /* For another form of the same secret's hash. Does nothing if the secret has changed since the row was read.
  */
-bool store_replace_secret_hash(struct store *store, const struct caller_row *caller, const char *hash,
-                               struct error *err) MUST_CHECK;
+bool db_replace_secret_hash(struct db *db, const struct caller_row *caller, const char *hash,
+                            struct error *err) MUST_CHECK;
 
 /* The privileges held on one warehouse or namespace. */
 struct inherited_grant {
@@ -44,17 +44,16 @@ struct inherited_grant {
 };
 
 /* In the byte order of warehouse, then namespace. */
-bool store_list_inherited_grants(struct store *store, struct arena *arena, const char *grantees,
-                                 struct inherited_grant **grants, size_t *count, struct error *err)
-    MUST_CHECK;
+bool db_list_inherited_grants(struct db *db, struct arena *arena, const char *grantees,
+                              struct inherited_grant **grants, size_t *count, struct error *err) MUST_CHECK;
 
 struct sign_in_options {
     bool any_principal; /* has a secret */
     bool any_admin;
 };
 
-bool store_find_sign_in_options(struct store *store, struct arena *arena, struct sign_in_options *options,
-                                struct error *err) MUST_CHECK;
+bool db_find_sign_in_options(struct db *db, struct arena *arena, struct sign_in_options *options,
+                             struct error *err) MUST_CHECK;
 
 /* The change loses its race if an administrator has got a secret meanwhile. */
 void change_expect_no_admin(struct change *change);

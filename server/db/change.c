@@ -69,10 +69,9 @@ void change_add_history(struct change *change, const struct history_entry *entry
     change->history_count++;
 }
 
-static bool ask_whether_landed(struct store *store, const struct change *change, bool *landed,
-                               struct error *err)
+static bool ask_whether_landed(struct db *db, const struct change *change, bool *landed, struct error *err)
 {
-    SCOPED(connection_close) struct connection *connection = store_connect(store, err);
+    SCOPED(connection_close) struct connection *connection = db_connect(db, err);
     SCOPED(PQclear) PGresult *rows = NULL;
     struct query query = QUERY(abort_unless_landed, change->operation_id.text, change->principal,
                                uuid_or_null(&change->warehouse_id));
@@ -83,12 +82,12 @@ static bool ask_whether_landed(struct store *store, const struct change *change,
 }
 
 /* The reply was lost. A missing history row would prove nothing, since the change may still be on its way. */
-static bool settle(struct store *store, const struct change *change, int64_t sent_ms)
+static bool settle(struct db *db, const struct change *change, int64_t sent_ms)
 {
-    struct deadline deadline = deadline_in_ms(store_options(store)->timeout_ms);
+    struct deadline deadline = deadline_in_ms(db_options(db)->timeout_ms);
     struct error cause;
     bool landed = false, answered;
-    while (!(answered = ask_whether_landed(store, change, &landed, &cause)) && !deadline_passed(deadline))
+    while (!(answered = ask_whether_landed(db, change, &landed, &cause)) && !deadline_passed(deadline))
         clock_sleep_us(RECONNECT_PAUSE_US);
 
     if (landed)
@@ -103,7 +102,7 @@ static bool settle(struct store *store, const struct change *change, int64_t sen
     return false;
 }
 
-bool change_apply(struct store *store, struct change *change)
+bool change_apply(struct db *db, struct change *change)
 {
     if (change->failed)
         return false;
@@ -111,7 +110,6 @@ bool change_apply(struct store *store, struct change *change)
         return fail(change->err, ERR_INTERNAL, "A change has no history entry");
 
     int64_t sent_ms = clock_now_ms();
-    enum exchange outcome =
-        store_exchange(store, change->queries.items, change->queries.count, NULL, change->err);
-    return outcome == EXCHANGE_LOST ? settle(store, change, sent_ms) : outcome == EXCHANGE_COMMITTED;
+    enum exchange outcome = db_exchange(db, change->queries.items, change->queries.count, NULL, change->err);
+    return outcome == EXCHANGE_LOST ? settle(db, change, sent_ms) : outcome == EXCHANGE_COMMITTED;
 }

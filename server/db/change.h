@@ -31,7 +31,7 @@ struct change change_start(struct arena *arena, const char *principal, const str
  * have been applied; after any other error it certainly was not, and never will be. ERR_RACE_LOST means
  * that a row, a name or a namespace is no longer as the caller read it.
  */
-bool change_apply(struct store *store, struct change *change) MUST_CHECK;
+bool change_apply(struct db *db, struct change *change) MUST_CHECK;
 
 /* For the rest of the store. Every change has at least one history entry. */
 

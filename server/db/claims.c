@@ -71,18 +71,18 @@ static struct query about_claim(const struct statement *statement, const struct 
     return QUERY(*statement, CLAIMANT_PARAMETERS(claimant), key);
 }
 
-bool store_check_claim(struct store *store, struct arena *arena, const struct claimant *claimant,
-                       const char *key, struct error *err)
+bool db_check_claim(struct db *db, struct arena *arena, const struct claimant *claimant, const char *key,
+                    struct error *err)
 {
     struct query query = about_claim(&check_location, claimant, key);
-    return store_query(store, arena, &query, err) != NULL;
+    return db_query(db, arena, &query, err) != NULL;
 }
 
-bool store_find_file_rights(struct store *store, struct arena *arena, const struct claimant *claimant,
-                            const char *key, struct file_rights *rights, struct error *err)
+bool db_find_file_rights(struct db *db, struct arena *arena, const struct claimant *claimant, const char *key,
+                         struct file_rights *rights, struct error *err)
 {
     struct query query = about_claim(&find_file_rights, claimant, key);
-    const PGresult *rows = store_query(store, arena, &query, err);
+    const PGresult *rows = db_query(db, arena, &query, err);
     struct file_right *items =
         rows ? arena_array(arena, struct file_right, (size_t)PQntuples(rows), err) : NULL;
     if (!items)
@@ -102,9 +102,9 @@ void change_expect_no_release(struct change *change, const char *key, int64_t as
     change_add(change, &QUERY(expect_no_release, key, NUMBER(asked_at_us)));
 }
 
-bool store_is_claimed(struct store *store, const char *key, bool *is_inside, struct error *err)
+bool db_is_claimed(struct db *db, const char *key, bool *is_inside, struct error *err)
 {
-    return store_execute(store, &QUERY(is_claimed, key), is_inside, err);
+    return db_execute(db, &QUERY(is_claimed, key), is_inside, err);
 }
 
 void change_expect_claims(struct change *change, size_t count)
@@ -142,22 +142,22 @@ void change_adopt_staged_claims(struct change *change, const struct claimant *cl
     change_add(change, &QUERY(adopt_staged_claims, CLAIMANT_PARAMETERS(claimant)));
 }
 
-bool store_list_claims(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                       struct listing *keys, struct error *err)
+bool db_list_claims(struct db *db, struct arena *arena, const struct uuid *relation_id, struct listing *keys,
+                    struct error *err)
 {
-    return listing_from_rows(arena, store_query(store, arena, &QUERY(list_claims, relation_id->text), err),
-                             keys, err);
+    return listing_from_rows(arena, db_query(db, arena, &QUERY(list_claims, relation_id->text), err), keys,
+                             err);
 }
 
-bool store_list_staged_claims(struct store *store, struct arena *arena, const struct lookup *name,
-                              const char *principal, struct listing *keys, struct error *err)
+bool db_list_staged_claims(struct db *db, struct arena *arena, const struct lookup *name,
+                           const char *principal, struct listing *keys, struct error *err)
 {
     struct query query =
         QUERY(list_staged_claims, principal, name->warehouse_id.text, name->namespace, name->name);
-    return listing_from_rows(arena, store_query(store, arena, &query, err), keys, err);
+    return listing_from_rows(arena, db_query(db, arena, &query, err), keys, err);
 }
 
-void change_refuse_foreign_ground(struct change *change, const char *namespace, const char *key)
+void change_refuse_others_location(struct change *change, const char *namespace, const char *key)
 {
     change_add(change, &QUERY(refuse_foreign_ground, key, change->warehouse_id.text, namespace));
 }
@@ -172,21 +172,21 @@ void change_refuse_doomed_file(struct change *change, const char *key)
     change_add(change, &QUERY(refuse_doomed_file, key));
 }
 
-bool store_find_privileges_at(struct store *store, struct arena *arena, const struct listing *keys,
-                              const char *grantees, struct listing *privileges, struct error *err)
+bool db_find_privileges_at(struct db *db, struct arena *arena, const struct listing *keys,
+                           const char *grantees, struct listing *privileges, struct error *err)
 {
     struct buf out = buf_start(arena, err);
     for (size_t i = 0; i < keys->count; i++)
         text_array_add(&out, keys->names[i]);
     const char *array = text_array_finish(&out);
-    return array && listing_from_rows(
-                        arena, store_query(store, arena, &QUERY(find_privileges_at, array, grantees), err),
-                        privileges, err);
+    return array &&
+           listing_from_rows(arena, db_query(db, arena, &QUERY(find_privileges_at, array, grantees), err),
+                             privileges, err);
 }
 
-bool store_find_privileges_below(struct store *store, struct arena *arena, const char *key, int64_t depth,
-                                 const char *grantees, struct listing *privileges, struct error *err)
+bool db_find_privileges_below(struct db *db, struct arena *arena, const char *key, int64_t depth,
+                              const char *grantees, struct listing *privileges, struct error *err)
 {
     struct query query = QUERY(find_privileges_below, key, NUMBER(depth), grantees);
-    return listing_from_rows(arena, store_query(store, arena, &query, err), privileges, err);
+    return listing_from_rows(arena, db_query(db, arena, &query, err), privileges, err);
 }

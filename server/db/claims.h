@@ -19,8 +19,8 @@ struct claimant {
 };
 
 /* Fails as change_claim would at this moment, so that no file is written where it would be refused. */
-bool store_check_claim(struct store *store, struct arena *arena, const struct claimant *claimant,
-                       const char *key, struct error *err) MUST_CHECK;
+bool db_check_claim(struct db *db, struct arena *arena, const struct claimant *claimant, const char *key,
+                    struct error *err) MUST_CHECK;
 
 #define RIGHT_TO_NO_FILE INT64_MIN
 #define RIGHT_TO_ALL_FILES INT64_MAX
@@ -39,14 +39,14 @@ struct file_rights {
 };
 
 /* For the files in one location. The claimant is no administrator. */
-bool store_find_file_rights(struct store *store, struct arena *arena, const struct claimant *claimant,
-                            const char *key, struct file_rights *rights, struct error *err) MUST_CHECK;
+bool db_find_file_rights(struct db *db, struct arena *arena, const struct claimant *claimant, const char *key,
+                         struct file_rights *rights, struct error *err) MUST_CHECK;
 
 /* Precedes a claim, and loses the race if another claim there has ended since those rights were asked for. */
 void change_expect_no_release(struct change *change, const char *key, int64_t asked_at_us);
 
 /* Whether a claim is at or around the location. */
-bool store_is_claimed(struct store *store, const char *key, bool *is_inside, struct error *err) MUST_CHECK;
+bool db_is_claimed(struct db *db, const char *key, bool *is_inside, struct error *err) MUST_CHECK;
 
 /* Precedes the claims of a change that may have many, which would otherwise take a lock for each segment. */
 void change_expect_claims(struct change *change, size_t count);
@@ -66,27 +66,26 @@ void change_stage_create(struct change *change, const struct claimant *claimant,
 /* Hands the claims of the claimant's staged create in that namespace, if any, to its new relation. */
 void change_adopt_staged_claims(struct change *change, const struct claimant *claimant);
 
-bool store_list_claims(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                       struct listing *keys, struct error *err) MUST_CHECK;
+bool db_list_claims(struct db *db, struct arena *arena, const struct uuid *relation_id, struct listing *keys,
+                    struct error *err) MUST_CHECK;
 
 /* Those of the principal's staged creates under that name that have not expired. */
-bool store_list_staged_claims(struct store *store, struct arena *arena, const struct lookup *name,
-                              const char *principal, struct listing *keys, struct error *err) MUST_CHECK;
+bool db_list_staged_claims(struct db *db, struct arena *arena, const struct lookup *name,
+                           const char *principal, struct listing *keys, struct error *err) MUST_CHECK;
 
 /*
  * For each key, the privileges on whatever claims it, with commas between them. If nothing does, NULL; but
  * none if it was last claimed by something that the grantees may not read.
  */
-bool store_find_privileges_at(struct store *store, struct arena *arena, const struct listing *keys,
-                              const char *grantees, struct listing *privileges, struct error *err) MUST_CHECK;
+bool db_find_privileges_at(struct db *db, struct arena *arena, const struct listing *keys,
+                           const char *grantees, struct listing *privileges, struct error *err) MUST_CHECK;
 
 /* The same for the claims that lie up to `depth` folders below one key, with none twice. */
-bool store_find_privileges_below(struct store *store, struct arena *arena, const char *key, int64_t depth,
-                                 const char *grantees, struct listing *privileges, struct error *err)
-    MUST_CHECK;
+bool db_find_privileges_below(struct db *db, struct arena *arena, const char *key, int64_t depth,
+                              const char *grantees, struct listing *privileges, struct error *err) MUST_CHECK;
 
 /* Precedes the creation of a namespace, and fails the change if its location overlaps an unrelated one's. */
-void change_refuse_foreign_ground(struct change *change, const char *namespace, const char *key);
+void change_refuse_others_location(struct change *change, const char *namespace, const char *key);
 
 /* Says that a metadata file will be removed once the change is durable, and fails a change if one will be. */
 void change_doom_file(struct change *change, const char *key);

@@ -23,14 +23,14 @@ STATEMENT(find_cleaned,
           " LATERAL (SELECT * FROM cleaned_files WHERE digest = asked.digest LIMIT 1) AS file");
 // clang-format on
 
-bool store_record_cleaned(struct store *store, struct arena *arena, const struct lease *lease,
-                          const char *table_uuid, const struct digests *files, struct error *err)
+bool db_record_cleaned(struct db *db, struct arena *arena, const struct lease *lease, const char *table_uuid,
+                       const struct digests *files, struct error *err)
 {
     const char *array = number_array(arena, files->items, files->count, err);
     return array &&
-           store_execute(
-               store, &QUERY(record_cleaned, lease->relation_id.text, lease->job_id.text, array, table_uuid),
-               NULL, err);
+           db_execute(db,
+                      &QUERY(record_cleaned, lease->relation_id.text, lease->job_id.text, array, table_uuid),
+                      NULL, err);
 }
 
 void change_inherit_cleaning(struct change *change, const struct uuid *relation_id, const char *table_uuid)
@@ -38,11 +38,11 @@ void change_inherit_cleaning(struct change *change, const struct uuid *relation_
     change_add(change, &QUERY(inherit_cleaning, relation_id->text, table_uuid));
 }
 
-bool store_find_cleaned(struct store *store, struct arena *arena, const struct digests *files,
-                        struct cleaned_files *cleaned, struct error *err)
+bool db_find_cleaned(struct db *db, struct arena *arena, const struct digests *files,
+                     struct cleaned_files *cleaned, struct error *err)
 {
     const char *array = number_array(arena, files->items, files->count, err);
-    const PGresult *rows = array ? store_query(store, arena, &QUERY(find_cleaned, array), err) : NULL;
+    const PGresult *rows = array ? db_query(db, arena, &QUERY(find_cleaned, array), err) : NULL;
     if (!rows)
         return false;
     cleaned->count = (size_t)PQntuples(rows);

@@ -8,8 +8,8 @@
  * To be called before the files are deleted. It raises the table's version, so a commit that began earlier
  * loses its swap, and on its next try finds `was_cleaned` in the pointer.
  */
-bool store_record_cleaned(struct store *store, struct arena *arena, const struct lease *lease,
-                          const char *table_uuid, const struct digests *files, struct error *err) MUST_CHECK;
+bool db_record_cleaned(struct db *db, struct arena *arena, const struct lease *lease, const char *table_uuid,
+                       const struct digests *files, struct error *err) MUST_CHECK;
 
 /* For a register: the table may have been cleaned while it had another row. */
 void change_inherit_cleaning(struct change *change, const struct uuid *relation_id, const char *table_uuid);
@@ -25,5 +25,5 @@ struct cleaned_files {
 };
 
 /* Those of `files` that are on record, in the arena. */
-bool store_find_cleaned(struct store *store, struct arena *arena, const struct digests *files,
-                        struct cleaned_files *cleaned, struct error *err) MUST_CHECK;
+bool db_find_cleaned(struct db *db, struct arena *arena, const struct digests *files,
+                     struct cleaned_files *cleaned, struct error *err) MUST_CHECK;

@@ -5,19 +5,19 @@
 
 #include <stdint.h>
 
-struct store_options {
+struct db_options {
     const char *url; /* a libpq URL or connection string; must outlive the store */
     size_t connections;
     int64_t timeout_ms;          /* for getting a connection, and again for each exchange on it */
     size_t most_waiting_readers; /* in each share; they hold threads that commits need too */
 };
 
-struct store;
+struct db;
 
 /* Connects only when asked for something, and again whenever a connection has broken. */
-struct store *store_new(const struct store_options *options, struct error *err);
+struct db *db_new(const struct db_options *options, struct error *err);
 /* Accepts NULL. No call may be running. */
-void store_free(struct store *store);
+void db_free(struct db *db);
 
 /* Reads whose cost a caller can drive up are held to a share of the pool, so that commits find the rest. */
 enum share {
@@ -27,14 +27,14 @@ enum share {
 };
 
 /* The same database through a share, of one connection at least. It lives as long as the store. */
-struct store *store_share(struct store *store, enum share share);
+struct db *db_share(struct db *db, enum share share);
 
 /* ERR_UNAVAILABLE unless the database answers now. */
-bool store_ping(struct store *store, struct arena *arena, struct error *err) MUST_CHECK;
+bool db_ping(struct db *db, struct arena *arena, struct error *err) MUST_CHECK;
 
-struct named_store {
+struct named_db {
     const char *name;
-    struct store *store;
+    struct db *db;
 };
 
-void stores_write_metrics(const struct named_store *stores, size_t count, struct buf *out);
+void db_write_metrics(const struct named_db *pools, size_t count, struct buf *out);

@@ -48,21 +48,20 @@ STATEMENT(begin_purge, "UPDATE relations SET purge_begun = true"
 STATEMENT(release_relation, "WITH released AS (UPDATE relations SET released_at = now() WHERE id = $1)"
                             " DELETE FROM claims WHERE relation_id = $1");
 
-bool store_list_dropped(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                        const char *namespace, const char *name, const char *grantees,
-                        const struct timeline_range *range, struct timeline *timeline, struct error *err)
+bool db_list_dropped(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                     const char *namespace, const char *name, const char *grantees,
+                     const struct timeline_range *range, struct timeline *timeline, struct error *err)
 {
     struct query query =
         QUERY(list_dropped, TIMELINE_PARAMETERS(range), warehouse_id->text, namespace, name, grantees);
-    return timeline_from_rows(arena, store_query(store, arena, &query, err), timeline, err);
+    return timeline_from_rows(arena, db_query(db, arena, &query, err), timeline, err);
 }
 
-bool store_find_dropped(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                        const struct uuid *id, const char *grantees, struct dropped_row *row,
-                        struct error *err)
+bool db_find_dropped(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                     const struct uuid *id, const char *grantees, struct dropped_row *row, struct error *err)
 {
     const PGresult *rows =
-        store_query(store, arena, &QUERY(find_dropped, warehouse_id->text, id->text, grantees), err);
+        db_query(db, arena, &QUERY(find_dropped, warehouse_id->text, id->text, grantees), err);
     *row = (struct dropped_row){0};
     if (!rows || !PQntuples(rows))
         return rows != NULL;
@@ -79,10 +78,10 @@ bool store_find_dropped(struct store *store, struct arena *arena, const struct u
     return true;
 }
 
-bool store_find_drop_at(struct store *store, struct arena *arena, const char *key, struct drop_id *drop,
-                        struct error *err)
+bool db_find_drop_at(struct db *db, struct arena *arena, const char *key, struct drop_id *drop,
+                     struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &QUERY(find_drop_at, key), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(find_drop_at, key), err);
     *drop = (struct drop_id){0};
     if (rows && PQntuples(rows))
         *drop = (struct drop_id){cell_uuid(rows, 0, 0), cell_int(rows, 0, 1)};
@@ -106,9 +105,9 @@ void change_purge_now(struct change *change, const struct dropped_row *row)
     change_add(change, &QUERY(hasten_purge, pointer->id.text));
 }
 
-bool store_begin_purge(struct store *store, const struct pointer *pointer, bool *begun, struct error *err)
+bool db_begin_purge(struct db *db, const struct pointer *pointer, bool *begun, struct error *err)
 {
-    return store_execute(store, &QUERY(begin_purge, pointer->id.text, pointer->location), begun, err);
+    return db_execute(db, &QUERY(begin_purge, pointer->id.text, pointer->location), begun, err);
 }
 
 void change_release_relation(struct change *change, const struct uuid *id)

@@ -23,28 +23,27 @@ struct dropped_row {
 };
 
 /* Also those that the grantees may not see. `namespace` and `name` narrow it, and may be NULL. */
-bool store_list_dropped(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                        const char *namespace, const char *name, const char *grantees,
-                        const struct timeline_range *range, struct timeline *timeline, struct error *err)
+bool db_list_dropped(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                     const char *namespace, const char *name, const char *grantees,
+                     const struct timeline_range *range, struct timeline *timeline, struct error *err)
     MUST_CHECK;
 
 /* Sets `last.granted` to all of their privileges on it. */
-bool store_find_dropped(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                        const struct uuid *id, const char *grantees, struct dropped_row *row,
-                        struct error *err) MUST_CHECK;
+bool db_find_dropped(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                     const struct uuid *id, const char *grantees, struct dropped_row *row, struct error *err)
+    MUST_CHECK;
 
 /* The drop of the table or view that claims a location. Its id is unset if there is none, or that one lives.
  */
-bool store_find_drop_at(struct store *store, struct arena *arena, const char *key, struct drop_id *drop,
-                        struct error *err) MUST_CHECK;
+bool db_find_drop_at(struct db *db, struct arena *arena, const char *key, struct drop_id *drop,
+                     struct error *err) MUST_CHECK;
 
 /* These hold only if the row is still as it was found, and the first only within the grace. */
 void change_undrop(struct change *change, const struct dropped_row *row, const struct lookup *destination);
 void change_purge_now(struct change *change, const struct dropped_row *row);
 
 /* From here on nobody can bring it back or take over its locations. Not `*begun` if someone was quicker. */
-bool store_begin_purge(struct store *store, const struct pointer *pointer, bool *begun, struct error *err)
-    MUST_CHECK;
+bool db_begin_purge(struct db *db, const struct pointer *pointer, bool *begun, struct error *err) MUST_CHECK;
 
 /* Gives up a dropped relation's claims for good. */
 void change_release_relation(struct change *change, const struct uuid *id);

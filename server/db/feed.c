@@ -43,12 +43,11 @@ STATEMENT(read_feed,
           "  ORDER BY position LIMIT $3) AS page ON true ORDER BY position");
 // clang-format on
 
-bool store_number_history(struct store *store, enum numbering numbering, struct feed_head *head,
-                          struct error *err)
+bool db_number_history(struct db *db, enum numbering numbering, struct feed_head *head, struct error *err)
 {
     SCOPED(PQclear)
-    PGresult *rows = store_fetch(
-        store, &QUERY(number_history, NUMBER(ROWS_AT_A_TIME), boolean_text(numbering == NUMBER_ALL)), err);
+    PGresult *rows = db_fetch(
+        db, &QUERY(number_history, NUMBER(ROWS_AT_A_TIME), boolean_text(numbering == NUMBER_ALL)), err);
     if (rows)
         *head = (struct feed_head){cell_int(rows, 0, 0), cell_bool(rows, 0, 1)};
     return rows != NULL;
@@ -59,13 +58,13 @@ static struct feed_place cells_place(const PGresult *rows, int row, int first_co
     return (struct feed_place){cell_int(rows, row, first_column), cell_text(rows, row, first_column + 1)};
 }
 
-bool store_read_feed(struct store *store, struct arena *arena, const struct history_filter *filter,
-                     const struct feed_range *range, struct feed_page *page, struct error *err)
+bool db_read_feed(struct db *db, struct arena *arena, const struct history_filter *filter,
+                  const struct feed_range *range, struct feed_page *page, struct error *err)
 {
     struct query query =
         QUERY(read_feed, NUMBER(range->after), NUMBER(range->last), NUMBER(range->limit),
               NUMBER(ROWS_AT_A_TIME), filter->principal, filter->warehouse, filter->grantees);
-    const PGresult *rows = store_query(store, arena, &query, err);
+    const PGresult *rows = db_query(db, arena, &query, err);
     if (!rows)
         return false;
     int count = cell_text(rows, 0, COLUMN_POSITION) ? PQntuples(rows) : 0;

@@ -13,8 +13,8 @@ struct feed_head {
     bool lags; /* more rows are waiting for theirs */
 };
 
-bool store_number_history(struct store *store, enum numbering numbering, struct feed_head *head,
-                          struct error *err) MUST_CHECK;
+bool db_number_history(struct db *db, enum numbering numbering, struct feed_head *head, struct error *err)
+    MUST_CHECK;
 
 struct feed_range {
     int64_t after; /* a position; or -1 to begin `last` before the head, as far as the history reaches */
@@ -43,5 +43,5 @@ struct feed_page {
 };
 
 /* Looks at a bounded stretch, however little of it passes the filter. The text belongs to the arena. */
-bool store_read_feed(struct store *store, struct arena *arena, const struct history_filter *filter,
-                     const struct feed_range *range, struct feed_page *page, struct error *err) MUST_CHECK;
+bool db_read_feed(struct db *db, struct arena *arena, const struct history_filter *filter,
+                  const struct feed_range *range, struct feed_page *page, struct error *err) MUST_CHECK;

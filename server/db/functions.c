@@ -12,23 +12,23 @@ STATEMENT(put_function,
           "INSERT INTO functions (warehouse_id, namespace, name, metadata) VALUES ($1, $2, $3, $4)"
           " ON CONFLICT (warehouse_id, namespace, name) DO UPDATE SET metadata = excluded.metadata");
 
-bool store_find_function(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                         const char *namespace, const char *name, const char **metadata, struct error *err)
+bool db_find_function(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                      const char *namespace, const char *name, const char **metadata, struct error *err)
 {
     const PGresult *rows =
-        store_query(store, arena, &QUERY(find_function, warehouse_id->text, namespace, name), err);
+        db_query(db, arena, &QUERY(find_function, warehouse_id->text, namespace, name), err);
     if (rows)
         *metadata = PQntuples(rows) ? cell_text(rows, 0, 0) : NULL;
     return rows != NULL;
 }
 
-bool store_list_functions(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                          const char *namespace, struct listing_range range, struct listing *listing,
-                          struct error *err)
+bool db_list_functions(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                       const char *namespace, struct listing_range range, struct listing *listing,
+                       struct error *err)
 {
     struct query query =
         QUERY(list_functions, warehouse_id->text, namespace, range.after, NUMBER(range.limit));
-    return listing_from_rows(arena, store_query(store, arena, &query, err), listing, err);
+    return listing_from_rows(arena, db_query(db, arena, &query, err), listing, err);
 }
 
 void change_put_function(struct change *change, const char *namespace, const char *name, const char *metadata)

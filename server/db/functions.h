@@ -5,13 +5,13 @@
 #include "db/listing.h"
 
 /* `*metadata` is NULL if there is no such function. */
-bool store_find_function(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                         const char *namespace, const char *name, const char **metadata, struct error *err)
+bool db_find_function(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                      const char *namespace, const char *name, const char **metadata, struct error *err)
     MUST_CHECK;
 
-bool store_list_functions(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                          const char *namespace, struct listing_range range, struct listing *listing,
-                          struct error *err) MUST_CHECK;
+bool db_list_functions(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                       const char *namespace, struct listing_range range, struct listing *listing,
+                       struct error *err) MUST_CHECK;
 
 /* Creates or replaces. */
 void change_put_function(struct change *change, const char *namespace, const char *name,

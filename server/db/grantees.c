@@ -28,10 +28,10 @@ STATEMENT(insert_membership,
           "INSERT INTO memberships (role_id, member_id) VALUES ($1, $2) ON CONFLICT DO NOTHING");
 STATEMENT(delete_membership, "DELETE FROM memberships WHERE role_id = $1 AND member_id = $2");
 
-bool store_find_grantee(struct store *store, struct arena *arena, const char *name, struct grantee *grantee,
-                        struct error *err)
+bool db_find_grantee(struct db *db, struct arena *arena, const char *name, struct grantee *grantee,
+                     struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &QUERY(find_grantee, name), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(find_grantee, name), err);
     if (!rows)
         return false;
     *grantee = (struct grantee){.name = name};
@@ -43,14 +43,14 @@ bool store_find_grantee(struct store *store, struct arena *arena, const char *na
     return true;
 }
 
-const char *store_describe_principals(struct store *store, struct arena *arena, struct error *err)
+const char *db_describe_principals(struct db *db, struct arena *arena, struct error *err)
 {
-    return only_cell(store_query(store, arena, &(struct query){&describe_principals}, err));
+    return only_cell(db_query(db, arena, &(struct query){&describe_principals}, err));
 }
 
-const char *store_describe_roles(struct store *store, struct arena *arena, struct error *err)
+const char *db_describe_roles(struct db *db, struct arena *arena, struct error *err)
 {
-    return only_cell(store_query(store, arena, &(struct query){&describe_roles}, err));
+    return only_cell(db_query(db, arena, &(struct query){&describe_roles}, err));
 }
 
 void change_create_grantee(struct change *change, const struct grantee *grantee, const char *secret_hash)

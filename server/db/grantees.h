@@ -17,12 +17,12 @@ struct grantee {
     enum grantee_kind kind;
 };
 
-bool store_find_grantee(struct store *store, struct arena *arena, const char *name, struct grantee *grantee,
-                        struct error *err) MUST_CHECK;
+bool db_find_grantee(struct db *db, struct arena *arena, const char *name, struct grantee *grantee,
+                     struct error *err) MUST_CHECK;
 
 /* As the management API shows them: {"principals": [...]} and {"roles": [...]}. */
-const char *store_describe_principals(struct store *store, struct arena *arena, struct error *err) MUST_CHECK;
-const char *store_describe_roles(struct store *store, struct arena *arena, struct error *err) MUST_CHECK;
+const char *db_describe_principals(struct db *db, struct arena *arena, struct error *err) MUST_CHECK;
+const char *db_describe_roles(struct db *db, struct arena *arena, struct error *err) MUST_CHECK;
 
 /* `secret_hash` is NULL for a role. */
 void change_create_grantee(struct change *change, const struct grantee *grantee, const char *secret_hash);

@@ -61,27 +61,27 @@ static size_t depth_of(const struct grant_object *object)
     return uuid_is_set(&object->relation_id) ? 2 : object->namespace != NULL;
 }
 
-bool store_has_grant_within(struct store *store, const char *grantees, const struct uuid *warehouse_id,
-                            const char *path, bool *found, struct error *err)
+bool db_has_grant_within(struct db *db, const char *grantees, const struct uuid *warehouse_id,
+                         const char *path, bool *found, struct error *err)
 {
     struct query query = path ? QUERY(has_grant_in_namespace, grantees, warehouse_id->text, path)
                               : QUERY(has_grant_in_warehouse, grantees, warehouse_id->text);
-    return store_execute(store, &query, found, err);
+    return db_execute(db, &query, found, err);
 }
 
-bool store_has_grant(struct store *store, const struct grant_object *object, const struct grantee *grantee,
-                     const char *privilege, bool *found, struct error *err)
+bool db_has_grant(struct db *db, const struct grant_object *object, const struct grantee *grantee,
+                  const char *privilege, bool *found, struct error *err)
 {
     struct query query =
         QUERY(find_grant[depth_of(object)], OBJECT_PARAMETERS(object), grantee->id.text, privilege);
-    return store_execute(store, &query, found, err);
+    return db_execute(db, &query, found, err);
 }
 
-const char *store_describe_grants(struct store *store, struct arena *arena, const struct grant_object *object,
-                                  struct error *err)
+const char *db_describe_grants(struct db *db, struct arena *arena, const struct grant_object *object,
+                               struct error *err)
 {
     return only_cell(
-        store_query(store, arena, &QUERY(describe_grants[depth_of(object)], OBJECT_PARAMETERS(object)), err));
+        db_query(db, arena, &QUERY(describe_grants[depth_of(object)], OBJECT_PARAMETERS(object)), err));
 }
 
 static void add_history(struct change *change, const char *action, const struct grant_object *object,
@@ -115,30 +115,29 @@ void change_grant_to_creator(struct change *change, const struct grant_object *o
     change_add(change, &QUERY(insert_grant, OBJECT_PARAMETERS(object), creator_id->text, "manage"));
 }
 
-bool store_find_dropped_namesakes(struct store *store, struct arena *arena, const struct grant_object *name,
-                                  const char *kind, const char *grantees, struct dropped_namesakes *namesakes,
-                                  struct error *err)
+bool db_find_dropped_namesakes(struct db *db, struct arena *arena, const struct grant_object *name,
+                               const char *kind, const char *grantees, struct dropped_namesakes *namesakes,
+                               struct error *err)
 {
     struct query query =
         QUERY(find_dropped_namesakes, name->warehouse_id.text, name->namespace, name->name, kind, grantees);
-    const PGresult *rows = store_query(store, arena, &query, err);
+    const PGresult *rows = db_query(db, arena, &query, err);
     if (rows)
         *namesakes = (struct dropped_namesakes){cell_text(rows, 0, 0), cell_bool(rows, 0, 1)};
     return rows != NULL;
 }
 
-const char *store_describe_dropped_grants(struct store *store, struct arena *arena, const char *ids,
-                                          struct error *err)
+const char *db_describe_dropped_grants(struct db *db, struct arena *arena, const char *ids, struct error *err)
 {
-    return only_cell(store_query(store, arena, &QUERY(describe_dropped_grants, ids), err));
+    return only_cell(db_query(db, arena, &QUERY(describe_dropped_grants, ids), err));
 }
 
-bool store_find_dropped_grants(struct store *store, struct arena *arena, const char *ids,
-                               const struct grantee *grantee, const char *privilege, struct listing *found,
-                               struct error *err)
+bool db_find_dropped_grants(struct db *db, struct arena *arena, const char *ids,
+                            const struct grantee *grantee, const char *privilege, struct listing *found,
+                            struct error *err)
 {
     struct query query = QUERY(find_dropped_grants, ids, grantee->id.text, privilege);
-    return listing_from_rows(arena, store_query(store, arena, &query, err), found, err);
+    return listing_from_rows(arena, db_query(db, arena, &query, err), found, err);
 }
 
 void change_revoke_on_dropped(struct change *change, const struct grant_object *object,

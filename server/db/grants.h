@@ -13,15 +13,15 @@ struct grant_object {
 };
 
 /* Whether any grant is on the namespace or below it; or anywhere in the warehouse, if `path` is NULL. */
-bool store_has_grant_within(struct store *store, const char *grantees, const struct uuid *warehouse_id,
-                            const char *path, bool *found, struct error *err) MUST_CHECK;
+bool db_has_grant_within(struct db *db, const char *grantees, const struct uuid *warehouse_id,
+                         const char *path, bool *found, struct error *err) MUST_CHECK;
 
-bool store_has_grant(struct store *store, const struct grant_object *object, const struct grantee *grantee,
-                     const char *privilege, bool *found, struct error *err) MUST_CHECK;
+bool db_has_grant(struct db *db, const struct grant_object *object, const struct grantee *grantee,
+                  const char *privilege, bool *found, struct error *err) MUST_CHECK;
 
 /* Those on the object itself, as the management API shows them: {"grants": [...]}. */
-const char *store_describe_grants(struct store *store, struct arena *arena, const struct grant_object *object,
-                                  struct error *err) MUST_CHECK;
+const char *db_describe_grants(struct db *db, struct arena *arena, const struct grant_object *object,
+                               struct error *err) MUST_CHECK;
 
 /* Gives or takes a privilege, if a relation is still in that namespace. */
 void change_set_grant(struct change *change, const struct grant_object *object, const struct grantee *grantee,
@@ -41,18 +41,18 @@ struct dropped_namesakes {
     bool is_any_visible;
 };
 
-bool store_find_dropped_namesakes(struct store *store, struct arena *arena, const struct grant_object *name,
-                                  const char *kind, const char *grantees, struct dropped_namesakes *namesakes,
-                                  struct error *err) MUST_CHECK;
+bool db_find_dropped_namesakes(struct db *db, struct arena *arena, const struct grant_object *name,
+                               const char *kind, const char *grantees, struct dropped_namesakes *namesakes,
+                               struct error *err) MUST_CHECK;
 
-/* As store_describe_grants, for all of those ids together. */
-const char *store_describe_dropped_grants(struct store *store, struct arena *arena, const char *ids,
-                                          struct error *err) MUST_CHECK;
+/* As db_describe_grants, for all of those ids together. */
+const char *db_describe_dropped_grants(struct db *db, struct arena *arena, const char *ids, struct error *err)
+    MUST_CHECK;
 
 /* The ones among those ids that have the grant, in lock order. */
-bool store_find_dropped_grants(struct store *store, struct arena *arena, const char *ids,
-                               const struct grantee *grantee, const char *privilege, struct listing *found,
-                               struct error *err) MUST_CHECK;
+bool db_find_dropped_grants(struct db *db, struct arena *arena, const char *ids,
+                            const struct grantee *grantee, const char *privilege, struct listing *found,
+                            struct error *err) MUST_CHECK;
 
 /* Takes a privilege, if the relation has not been brought back. */
 void change_revoke_on_dropped(struct change *change, const struct grant_object *object,

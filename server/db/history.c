@@ -14,13 +14,13 @@ STATEMENT(read_warehouse_history, READ_HISTORY("$5::text IS NULL AND " IN_WAREHO
 STATEMENT(read_principal_history, READ_HISTORY("principal = $5 AND ($6::text IS NULL OR " IN_WAREHOUSE("$6") ")"));
 // clang-format on
 
-bool store_read_history(struct store *store, struct arena *arena, const struct history_filter *filter,
-                        const struct timeline_range *range, struct timeline *timeline, struct error *err)
+bool db_read_history(struct db *db, struct arena *arena, const struct history_filter *filter,
+                     const struct timeline_range *range, struct timeline *timeline, struct error *err)
 {
     const struct statement *statement = filter->principal   ? &read_principal_history
                                         : filter->warehouse ? &read_warehouse_history
                                                             : &read_history;
     struct query query =
         QUERY(*statement, TIMELINE_PARAMETERS(range), filter->principal, filter->warehouse, filter->grantees);
-    return timeline_from_rows(arena, store_query(store, arena, &query, err), timeline, err);
+    return timeline_from_rows(arena, db_query(db, arena, &query, err), timeline, err);
 }

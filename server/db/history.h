@@ -12,6 +12,6 @@ struct history_filter {
 };
 
 /* Also those that the grantees may not see. The rows belong to the arena. */
-bool store_read_history(struct store *store, struct arena *arena, const struct history_filter *filter,
-                        const struct timeline_range *range, struct timeline *timeline, struct error *err)
+bool db_read_history(struct db *db, struct arena *arena, const struct history_filter *filter,
+                     const struct timeline_range *range, struct timeline *timeline, struct error *err)
     MUST_CHECK;

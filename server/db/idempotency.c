@@ -27,17 +27,16 @@ void change_record_outcome(struct change *change, const struct idempotency_key *
     change_add(change, &INSERT_OUTCOME(key, record));
 }
 
-bool store_record_outcome(struct store *store, const struct idempotency_key *key, const struct record *record,
-                          struct error *err)
+bool db_record_outcome(struct db *db, const struct idempotency_key *key, const struct record *record,
+                       struct error *err)
 {
-    return store_execute(store, &INSERT_OUTCOME(key, record), NULL, err);
+    return db_execute(db, &INSERT_OUTCOME(key, record), NULL, err);
 }
 
-bool store_find_outcome(struct store *store, struct arena *arena, const struct idempotency_key *key,
-                        const char **fingerprint, struct record *record, struct error *err)
+bool db_find_outcome(struct db *db, struct arena *arena, const struct idempotency_key *key,
+                     const char **fingerprint, struct record *record, struct error *err)
 {
-    const PGresult *rows =
-        store_query(store, arena, &QUERY(find_outcome, key->principal, key->key.text), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(find_outcome, key->principal, key->key.text), err);
     if (!rows)
         return false;
     *fingerprint = PQntuples(rows) ? cell_text(rows, 0, 0) : NULL;

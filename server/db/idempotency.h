@@ -30,9 +30,9 @@ void change_record_outcome(struct change *change, const struct idempotency_key *
                            const struct record *record);
 
 /* Stores an outcome that changed nothing else. ERR_KEY_TAKEN if the key has one. */
-bool store_record_outcome(struct store *store, const struct idempotency_key *key, const struct record *record,
-                          struct error *err) MUST_CHECK;
+bool db_record_outcome(struct db *db, const struct idempotency_key *key, const struct record *record,
+                       struct error *err) MUST_CHECK;
 
 /* `*fingerprint` is NULL if the key has no outcome. Results belong to the arena. */
-bool store_find_outcome(struct store *store, struct arena *arena, const struct idempotency_key *key,
-                        const char **fingerprint, struct record *record, struct error *err) MUST_CHECK;
+bool db_find_outcome(struct db *db, struct arena *arena, const struct idempotency_key *key,
+                     const char **fingerprint, struct record *record, struct error *err) MUST_CHECK;

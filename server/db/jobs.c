@@ -83,44 +83,42 @@ void change_resume_jobs(struct change *change)
     change_add(change, &(struct query){&confirm_database});
 }
 
-bool store_find_waiting_job(struct store *store, struct arena *arena, const struct job_order *order,
-                            struct uuid *id, struct error *err)
+bool db_find_waiting_job(struct db *db, struct arena *arena, const struct job_order *order, struct uuid *id,
+                         struct error *err)
 {
-    const PGresult *rows = store_query(store, arena,
-                                       &QUERY(find_waiting_job, order->subject->pointer.id.text,
-                                              job_kind_name(order->kind), boolean_text(order->is_dry_run)),
-                                       err);
+    const PGresult *rows = db_query(db, arena,
+                                    &QUERY(find_waiting_job, order->subject->pointer.id.text,
+                                           job_kind_name(order->kind), boolean_text(order->is_dry_run)),
+                                    err);
     if (rows && PQntuples(rows))
         *id = cell_uuid(rows, 0, 0);
     return rows != NULL;
 }
 
-bool store_list_jobs(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                     const char *namespace, const char *name, const char *grantees,
-                     const struct timeline_range *range, struct timeline *timeline, struct error *err)
+bool db_list_jobs(struct db *db, struct arena *arena, const struct uuid *warehouse_id, const char *namespace,
+                  const char *name, const char *grantees, const struct timeline_range *range,
+                  struct timeline *timeline, struct error *err)
 {
     struct query query =
         QUERY(list_jobs, TIMELINE_PARAMETERS(range), warehouse_id->text, namespace, name, grantees);
-    return timeline_from_rows(arena, store_query(store, arena, &query, err), timeline, err);
+    return timeline_from_rows(arena, db_query(db, arena, &query, err), timeline, err);
 }
 
-const char *store_describe_job(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                               const struct uuid *id, const char *grantees, struct error *err)
+const char *db_describe_job(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                            const struct uuid *id, const char *grantees, struct error *err)
 {
-    return only_cell(
-        store_query(store, arena, &QUERY(describe_job, warehouse_id->text, id->text, grantees), err));
+    return only_cell(db_query(db, arena, &QUERY(describe_job, warehouse_id->text, id->text, grantees), err));
 }
 
-bool store_has_expired(struct store *store, const struct uuid *relation_id, int64_t snapshot_id,
-                       bool *has_expired, struct error *err)
+bool db_has_expired(struct db *db, const struct uuid *relation_id, int64_t snapshot_id, bool *has_expired,
+                    struct error *err)
 {
-    return store_execute(store, &QUERY(find_expiry, relation_id->text, NUMBER(snapshot_id)), has_expired,
-                         err);
+    return db_execute(db, &QUERY(find_expiry, relation_id->text, NUMBER(snapshot_id)), has_expired, err);
 }
 
-bool store_count_jobs(struct store *store, struct job_backlog *backlog, struct error *err)
+bool db_count_jobs(struct db *db, struct job_backlog *backlog, struct error *err)
 {
-    SCOPED(PQclear) PGresult *rows = store_fetch(store, &(struct query){&count_jobs}, err);
+    SCOPED(PQclear) PGresult *rows = db_fetch(db, &(struct query){&count_jobs}, err);
     if (rows)
         *backlog = (struct job_backlog){cell_int(rows, 0, 0), cell_bool(rows, 0, 1)};
     return rows != NULL;

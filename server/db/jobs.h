@@ -39,26 +39,25 @@ void change_note_job_order(struct change *change, const struct job_order *order)
 void change_resume_jobs(struct change *change);
 
 /* Sets `*id`, if someone has asked for the same and no daemon has begun on it. */
-bool store_find_waiting_job(struct store *store, struct arena *arena, const struct job_order *order,
-                            struct uuid *id, struct error *err) MUST_CHECK;
+bool db_find_waiting_job(struct db *db, struct arena *arena, const struct job_order *order, struct uuid *id,
+                         struct error *err) MUST_CHECK;
 
 /* `namespace` and `name` narrow it, and may be NULL. */
-bool store_list_jobs(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                     const char *namespace, const char *name, const char *grantees,
-                     const struct timeline_range *range, struct timeline *timeline, struct error *err)
-    MUST_CHECK;
+bool db_list_jobs(struct db *db, struct arena *arena, const struct uuid *warehouse_id, const char *namespace,
+                  const char *name, const char *grantees, const struct timeline_range *range,
+                  struct timeline *timeline, struct error *err) MUST_CHECK;
 
 /* As the management API shows it, or empty if there is none to see. */
-const char *store_describe_job(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                               const struct uuid *id, const char *grantees, struct error *err) MUST_CHECK;
+const char *db_describe_job(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                            const struct uuid *id, const char *grantees, struct error *err) MUST_CHECK;
 
 /* Whether an expiry removed that snapshot, and so may have deleted its files. */
-bool store_has_expired(struct store *store, const struct uuid *relation_id, int64_t snapshot_id,
-                       bool *has_expired, struct error *err) MUST_CHECK;
+bool db_has_expired(struct db *db, const struct uuid *relation_id, int64_t snapshot_id, bool *has_expired,
+                    struct error *err) MUST_CHECK;
 
 struct job_backlog {
     int64_t due; /* and not being run */
     bool is_held;
 };
 
-bool store_count_jobs(struct store *store, struct job_backlog *backlog, struct error *err) MUST_CHECK;
+bool db_count_jobs(struct db *db, struct job_backlog *backlog, struct error *err) MUST_CHECK;

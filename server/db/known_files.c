@@ -22,9 +22,9 @@ STATEMENT(write_known_files, "INSERT INTO known_metadata_files VALUES ($1, $2)"
 STATEMENT(note_registered_version, "UPDATE relations SET registered_version_ms = $2 WHERE id = $1");
 // clang-format on
 
-bool store_renew_epoch(struct store *store, uint32_t *id, struct error *err)
+bool db_renew_epoch(struct db *db, uint32_t *id, struct error *err)
 {
-    SCOPED(PQclear) PGresult *rows = store_fetch(store, &(struct query){&renew_epoch}, err);
+    SCOPED(PQclear) PGresult *rows = db_fetch(db, &(struct query){&renew_epoch}, err);
     if (rows)
         *id = (uint32_t)cell_int(rows, 0, 0);
     return rows != NULL;
@@ -36,10 +36,9 @@ void change_note_registered_version(struct change *change, const struct uuid *re
     change_add(change, &QUERY(note_registered_version, relation_id->text, NUMBER(last_updated_ms)));
 }
 
-static bool read_epochs(struct store *store, struct arena *arena, struct known_files *known,
-                        struct error *err)
+static bool read_epochs(struct db *db, struct arena *arena, struct known_files *known, struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &(struct query){&list_epochs}, err);
+    const PGresult *rows = db_query(db, arena, &(struct query){&list_epochs}, err);
     if (!rows)
         return false;
     known->epoch_count = (size_t)PQntuples(rows);
@@ -50,10 +49,10 @@ static bool read_epochs(struct store *store, struct arena *arena, struct known_f
     return known->epochs != NULL;
 }
 
-bool store_read_known_files(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                            struct known_files *known, struct error *err)
+bool db_read_known_files(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                         struct known_files *known, struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &QUERY(read_known_files, relation_id->text), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(read_known_files, relation_id->text), err);
     if (!rows)
         return false;
     if (!PQntuples(rows))
@@ -64,12 +63,12 @@ bool store_read_known_files(struct store *store, struct arena *arena, const stru
     for (int row = 0; row < PQntuples(rows); row++)
         if (cell_text(rows, row, 2) && !array_append(arena, &known->digests, cell_int(rows, row, 2), err))
             return false;
-    return read_epochs(store, arena, known, err);
+    return read_epochs(db, arena, known, err);
 }
 
-bool store_write_known_files(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                             const struct digests *digests, struct error *err)
+bool db_write_known_files(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                          const struct digests *digests, struct error *err)
 {
     const char *array = number_array(arena, digests->items, digests->count, err);
-    return array && store_execute(store, &QUERY(write_known_files, relation_id->text, array), NULL, err);
+    return array && db_execute(db, &QUERY(write_known_files, relation_id->text, array), NULL, err);
 }

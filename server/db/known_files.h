@@ -5,7 +5,7 @@
 #include "db/digests.h"
 
 /* Records that the database is running now, and gives the id of its epoch. That is never 0. */
-bool store_renew_epoch(struct store *store, uint32_t *id, struct error *err) MUST_CHECK;
+bool db_renew_epoch(struct db *db, uint32_t *id, struct error *err) MUST_CHECK;
 
 struct epoch {
     uint32_t id;
@@ -25,8 +25,8 @@ void change_note_registered_version(struct change *change, const struct uuid *re
                                     int64_t last_updated_ms);
 
 /* The result belongs to the arena. */
-bool store_read_known_files(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                            struct known_files *known, struct error *err) MUST_CHECK;
+bool db_read_known_files(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                         struct known_files *known, struct error *err) MUST_CHECK;
 
-bool store_write_known_files(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                             const struct digests *digests, struct error *err) MUST_CHECK;
+bool db_write_known_files(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                          const struct digests *digests, struct error *err) MUST_CHECK;

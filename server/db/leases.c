@@ -53,12 +53,11 @@ STATEMENT(end_lease,
           " SELECT expect_one(count(*)) FROM ended");
 // clang-format on
 
-bool store_take_job(struct store *store, struct arena *arena, int64_t duration_ms, struct lease *lease,
-                    struct error *err)
+bool db_take_job(struct db *db, struct arena *arena, int64_t duration_ms, struct lease *lease,
+                 struct error *err)
 {
     *lease = (struct lease){.token = uuid_random()};
-    const PGresult *rows =
-        store_query(store, arena, &QUERY(take_job, lease->token.text, NUMBER(duration_ms)), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(take_job, lease->token.text, NUMBER(duration_ms)), err);
     if (!rows || !PQntuples(rows))
         return rows != NULL;
     lease->job_id = cell_uuid(rows, 0, 0);
@@ -80,11 +79,11 @@ bool store_take_job(struct store *store, struct arena *arena, int64_t duration_m
     return true;
 }
 
-bool store_schedule_jobs(struct store *store, struct arena *arena, const char *principal,
-                         enum schedule *schedule, struct error *err)
+bool db_schedule_jobs(struct db *db, struct arena *arena, const char *principal, enum schedule *schedule,
+                      struct error *err)
 {
     const PGresult *rows =
-        store_query(store, arena, &QUERY(schedule_jobs, NUMBER(RELATIONS_PER_STEP), principal), err);
+        db_query(db, arena, &QUERY(schedule_jobs, NUMBER(RELATIONS_PER_STEP), principal), err);
     if (rows)
         *schedule = !cell_text(rows, 0, 0)  ? SCHEDULE_IS_HELD
                     : cell_bool(rows, 0, 0) ? SCHEDULE_ADVANCED
@@ -92,17 +91,16 @@ bool store_schedule_jobs(struct store *store, struct arena *arena, const char *p
     return rows != NULL;
 }
 
-bool store_renew_lease(struct store *store, const struct lease *lease, int64_t duration_ms,
-                       const char *progress, struct error *err)
+bool db_renew_lease(struct db *db, const struct lease *lease, int64_t duration_ms, const char *progress,
+                    struct error *err)
 {
-    return store_execute(store, &QUERY(renew_lease, HELD_PARAMETERS(lease), NUMBER(duration_ms), progress),
-                         NULL, err);
+    return db_execute(db, &QUERY(renew_lease, HELD_PARAMETERS(lease), NUMBER(duration_ms), progress), NULL,
+                      err);
 }
 
-bool store_revise_request(struct store *store, const struct lease *lease, const char *request,
-                          struct error *err)
+bool db_revise_request(struct db *db, const struct lease *lease, const char *request, struct error *err)
 {
-    return store_execute(store, &QUERY(revise_request, HELD_PARAMETERS(lease), request), NULL, err);
+    return db_execute(db, &QUERY(revise_request, HELD_PARAMETERS(lease), request), NULL, err);
 }
 
 void change_record_expiry(struct change *change, const struct lease *lease, const struct remainder *remainder,
@@ -125,10 +123,10 @@ const char *job_state_after(enum attempt_end end)
           (outcome)->error, NUMBER((outcome)->delay_ms), boolean_text((outcome)->is_interrupted),  \
           (lease)->relation_id.text)
 
-bool store_end_lease(struct store *store, const struct lease *lease, const struct job_outcome *outcome,
-                     struct error *err)
+bool db_end_lease(struct db *db, const struct lease *lease, const struct job_outcome *outcome,
+                  struct error *err)
 {
-    return store_execute(store, &END_LEASE(lease, outcome), NULL, err);
+    return db_execute(db, &END_LEASE(lease, outcome), NULL, err);
 }
 
 void change_end_lease(struct change *change, const struct lease *lease, const struct job_outcome *outcome)

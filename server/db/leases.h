@@ -32,8 +32,8 @@ struct lease {
 };
 
 /* Jobs that someone asked for come first, and no table has two running at once. */
-bool store_take_job(struct store *store, struct arena *arena, int64_t duration_ms, struct lease *lease,
-                    struct error *err) MUST_CHECK;
+bool db_take_job(struct db *db, struct arena *arena, int64_t duration_ms, struct lease *lease,
+                 struct error *err) MUST_CHECK;
 
 enum schedule {
     SCHEDULE_IS_IDLE,
@@ -42,15 +42,15 @@ enum schedule {
 };
 
 /* Queues some of the jobs that policies call for. */
-bool store_schedule_jobs(struct store *store, struct arena *arena, const char *principal,
-                         enum schedule *schedule, struct error *err) MUST_CHECK;
+bool db_schedule_jobs(struct db *db, struct arena *arena, const char *principal, enum schedule *schedule,
+                      struct error *err) MUST_CHECK;
 
-bool store_renew_lease(struct store *store, const struct lease *lease, int64_t duration_ms,
-                       const char *progress, struct error *err) MUST_CHECK;
+bool db_renew_lease(struct db *db, const struct lease *lease, int64_t duration_ms, const char *progress,
+                    struct error *err) MUST_CHECK;
 
 /* For whoever takes the job next. */
-bool store_revise_request(struct store *store, const struct lease *lease, const char *request,
-                          struct error *err) MUST_CHECK;
+bool db_revise_request(struct db *db, const struct lease *lease, const char *request, struct error *err)
+    MUST_CHECK;
 
 /* Goes with an expiry's commit. `remainder` is handed to whoever takes the job next. */
 void change_record_expiry(struct change *change, const struct lease *lease, const struct remainder *remainder,
@@ -75,6 +75,6 @@ struct job_outcome {
 };
 
 /* The second also writes a history entry, and is for a job that has added or deleted files. */
-bool store_end_lease(struct store *store, const struct lease *lease, const struct job_outcome *outcome,
-                     struct error *err) MUST_CHECK;
+bool db_end_lease(struct db *db, const struct lease *lease, const struct job_outcome *outcome,
+                  struct error *err) MUST_CHECK;
 void change_end_lease(struct change *change, const struct lease *lease, const struct job_outcome *outcome);

@@ -57,14 +57,13 @@ void change_forget_loads(struct change *change, const struct uuid *relation_id, 
     change_add(change, &QUERY(forget_loads, relation_id->text, finish_array(change, &ids)));
 }
 
-bool store_has_loaded_files(struct store *store, const struct uuid *relation_id, bool *has_any,
-                            struct error *err)
+bool db_has_loaded_files(struct db *db, const struct uuid *relation_id, bool *has_any, struct error *err)
 {
-    return store_execute(store, &QUERY(find_any_loaded_file, relation_id->text), has_any, err);
+    return db_execute(db, &QUERY(find_any_loaded_file, relation_id->text), has_any, err);
 }
 
-bool store_find_loaded_files(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                             const struct listing *sources, struct loaded_files *files, struct error *err)
+bool db_find_loaded_files(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                          const struct listing *sources, struct loaded_files *files, struct error *err)
 {
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
     if (!scratch)
@@ -74,7 +73,7 @@ bool store_find_loaded_files(struct store *store, struct arena *arena, const str
         text_array_add(&asked, sources->names[i]);
     const char *array = text_array_finish(&asked);
     const PGresult *rows =
-        array ? store_query(store, arena, &QUERY(find_loaded_files, relation_id->text, array), err) : NULL;
+        array ? db_query(db, arena, &QUERY(find_loaded_files, relation_id->text, array), err) : NULL;
     for (int row = 0; rows && row < PQntuples(rows); row++) {
         struct loaded_file file = {cell_text(rows, row, 0), cell_text(rows, row, 1), cell_int(rows, row, 2),
                                    cell_text(rows, row, 3)};
@@ -100,10 +99,10 @@ void change_set_expired_lineage(struct change *change, const struct uuid *relati
                               finish_array(change, &effects)));
 }
 
-bool store_find_expired_lineage(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                                struct lineage_steps *steps, struct error *err)
+bool db_find_expired_lineage(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                             struct lineage_steps *steps, struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &QUERY(find_expired_lineage, relation_id->text), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(find_expired_lineage, relation_id->text), err);
     for (int row = 0; rows && row < PQntuples(rows); row++) {
         struct lineage_step step = {cell_int(rows, row, 0), cell_int(rows, row, 1), cell_int(rows, row, 2),
                                     (enum effect)cell_int(rows, row, 3)};

@@ -25,12 +25,12 @@ void change_add_loaded_files(struct change *change, const struct uuid *relation_
 void change_forget_loads(struct change *change, const struct uuid *relation_id, const int64_t *snapshot_ids,
                          size_t count);
 
-bool store_has_loaded_files(struct store *store, const struct uuid *relation_id, bool *has_any,
-                            struct error *err) MUST_CHECK;
+bool db_has_loaded_files(struct db *db, const struct uuid *relation_id, bool *has_any, struct error *err)
+    MUST_CHECK;
 
 /* Appends every load of those sources, whatever the version. */
-bool store_find_loaded_files(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                             const struct listing *sources, struct loaded_files *files, struct error *err)
+bool db_find_loaded_files(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                          const struct listing *sources, struct loaded_files *files, struct error *err)
     MUST_CHECK;
 
 /* What a snapshot may have done to the rows before it. The numbers are stored; each includes the lower. */
@@ -57,5 +57,5 @@ void change_set_expired_lineage(struct change *change, const struct uuid *relati
                                 const struct lineage_steps *steps);
 
 /* Appends its steps. */
-bool store_find_expired_lineage(struct store *store, struct arena *arena, const struct uuid *relation_id,
-                                struct lineage_steps *steps, struct error *err) MUST_CHECK;
+bool db_find_expired_lineage(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                             struct lineage_steps *steps, struct error *err) MUST_CHECK;

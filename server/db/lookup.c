@@ -66,8 +66,8 @@ static bool read_pointer(struct arena *arena, const PGresult *rows, int row, str
     return pointer->location != NULL;
 }
 
-bool store_look_up(struct store *store, struct arena *scratch, struct lookup *const *lookups, size_t count,
-                   struct error *err)
+bool db_look_up(struct db *db, struct arena *scratch, struct lookup *const *lookups, size_t count,
+                struct error *err)
 {
     struct buf warehouses = buf_start(scratch, err), namespaces = warehouses, names = warehouses,
                grantees = warehouses;
@@ -86,7 +86,7 @@ bool store_look_up(struct store *store, struct arena *scratch, struct lookup *co
     struct query query =
         wants_grants ? QUERY(look_up_with_grants, warehouses.data, namespaces.data, names.data, grantees.data)
                      : QUERY(look_up, warehouses.data, namespaces.data, names.data);
-    const PGresult *rows = store_query(store, scratch, &query, err);
+    const PGresult *rows = db_query(db, scratch, &query, err);
     if (!rows)
         return false;
     for (int row = 0; row < PQntuples(rows); row++) {
@@ -102,18 +102,18 @@ bool store_look_up(struct store *store, struct arena *scratch, struct lookup *co
     return true;
 }
 
-bool store_find_relation(struct store *store, struct arena *arena, const char *id, struct pointer *pointer,
-                         struct error *err)
+bool db_find_relation(struct db *db, struct arena *arena, const char *id, struct pointer *pointer,
+                      struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &QUERY(find_relation, id), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(find_relation, id), err);
     if (!rows || !read_pointer(arena, rows, 0, pointer, err))
         return false;
     pointer->is_dropped = PQntuples(rows) && cell_bool(rows, 0, COLUMN_DROPPED);
     return true;
 }
 
-const char *store_find_privileges(struct store *store, struct arena *arena, const char *id,
-                                  const char *grantees, struct error *err)
+const char *db_find_privileges(struct db *db, struct arena *arena, const char *id, const char *grantees,
+                               struct error *err)
 {
-    return only_cell(store_query(store, arena, &QUERY(find_privileges, id, grantees), err));
+    return only_cell(db_query(db, arena, &QUERY(find_privileges, id, grantees), err));
 }

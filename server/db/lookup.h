@@ -45,13 +45,13 @@ struct lookup {
 };
 
 /* Answers all of the lookups from one snapshot of the database. `scratch` holds the rows. */
-bool store_look_up(struct store *store, struct arena *scratch, struct lookup *const *lookups, size_t count,
-                   struct error *err) MUST_CHECK;
+bool db_look_up(struct db *db, struct arena *scratch, struct lookup *const *lookups, size_t count,
+                struct error *err) MUST_CHECK;
 
 /* A relation by its id, even if it has been dropped. */
-bool store_find_relation(struct store *store, struct arena *arena, const char *id, struct pointer *pointer,
-                         struct error *err) MUST_CHECK;
+bool db_find_relation(struct db *db, struct arena *arena, const char *id, struct pointer *pointer,
+                      struct error *err) MUST_CHECK;
 
 /* The privileges that grantees hold on such a relation, inherited ones too, with commas between. */
-const char *store_find_privileges(struct store *store, struct arena *arena, const char *id,
-                                  const char *grantees, struct error *err) MUST_CHECK;
+const char *db_find_privileges(struct db *db, struct arena *arena, const char *id, const char *grantees,
+                               struct error *err) MUST_CHECK;

@@ -40,7 +40,7 @@ static bool check_url(const char *url, struct error *err)
 }
 
 /* A database that starts beside the daemon may come up a little later. */
-static struct connection *await_database(const struct store_options *options, struct error *err)
+static struct connection *await_database(const struct db_options *options, struct error *err)
 {
     struct deadline deadline = deadline_in_ms(options->timeout_ms);
     for (bool was_up = false;; clock_sleep_us(CONNECT_PAUSE_US)) {
@@ -109,7 +109,7 @@ static bool apply_missing(struct connection *connection, const struct migration_
     return true;
 }
 
-bool store_migrate(const struct store_options *options, struct migration_report *report, struct error *err)
+bool db_migrate(const struct db_options *options, struct migration_report *report, struct error *err)
 {
     *report = (struct migration_report){0};
     while (migrations[report->version].name)

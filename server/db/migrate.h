@@ -12,5 +12,5 @@ struct migration_report {
  * Applies the missing migrations in one transaction. Any number of daemons may do so at once. A database
  * that is newer than this binary is refused, untouched. Waits up to the timeout for the server to come up.
  */
-bool store_migrate(const struct store_options *options, struct migration_report *report, struct error *err)
+bool db_migrate(const struct db_options *options, struct migration_report *report, struct error *err)
     MUST_CHECK;

@@ -28,10 +28,10 @@ STATEMENT(update_namespace, ON_EXACTLY_ONE_ROW("UPDATE namespaces SET properties
 
 STATEMENT(delete_namespace, ON_EXACTLY_ONE_ROW("DELETE FROM namespaces WHERE id = $1"));
 
-bool store_find_namespace(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                          const char *path, struct namespace_row *row, struct error *err)
+bool db_find_namespace(struct db *db, struct arena *arena, const struct uuid *warehouse_id, const char *path,
+                       struct namespace_row *row, struct error *err)
 {
-    const PGresult *rows = store_query(store, arena, &QUERY(find_namespace, warehouse_id->text, path), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(find_namespace, warehouse_id->text, path), err);
     if (!rows)
         return false;
     *row = (struct namespace_row){0};
@@ -41,24 +41,23 @@ bool store_find_namespace(struct store *store, struct arena *arena, const struct
     return true;
 }
 
-bool store_find_namespace_content(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                                  const char *path, const char **content, struct error *err)
+bool db_find_namespace_content(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                               const char *path, const char **content, struct error *err)
 {
-    const PGresult *rows =
-        store_query(store, arena, &QUERY(find_namespace_content, warehouse_id->text, path), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(find_namespace_content, warehouse_id->text, path), err);
     if (rows)
         *content = cell_text(rows, 0, 0);
     return rows != NULL;
 }
 
-bool store_list_namespaces(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                           const char *parent, struct listing_range range, struct listing *listing,
-                           struct error *err)
+bool db_list_namespaces(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                        const char *parent, struct listing_range range, struct listing *listing,
+                        struct error *err)
 {
     const char *limit = NUMBER(range.limit);
     struct query query = parent ? QUERY(list_child_namespaces, warehouse_id->text, range.after, limit, parent)
                                 : QUERY(list_top_namespaces, warehouse_id->text, range.after, limit);
-    return listing_from_rows(arena, store_query(store, arena, &query, err), listing, err);
+    return listing_from_rows(arena, db_query(db, arena, &query, err), listing, err);
 }
 
 void change_create_namespace(struct change *change, const struct namespace_row *row, const char *parent)

@@ -12,17 +12,17 @@ struct namespace_row {
     const char *location_key;
 };
 
-bool store_find_namespace(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                          const char *path, struct namespace_row *row, struct error *err) MUST_CHECK;
+bool db_find_namespace(struct db *db, struct arena *arena, const struct uuid *warehouse_id, const char *path,
+                       struct namespace_row *row, struct error *err) MUST_CHECK;
 
 /* Says what it holds ("namespaces", "tables", "views" or "functions"), or NULL if nothing. */
-bool store_find_namespace_content(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                                  const char *path, const char **content, struct error *err) MUST_CHECK;
+bool db_find_namespace_content(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                               const char *path, const char **content, struct error *err) MUST_CHECK;
 
 /* The paths of the direct children. `parent` is NULL for the top. */
-bool store_list_namespaces(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                           const char *parent, struct listing_range range, struct listing *listing,
-                           struct error *err) MUST_CHECK;
+bool db_list_namespaces(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                        const char *parent, struct listing_range range, struct listing *listing,
+                        struct error *err) MUST_CHECK;
 
 void change_create_namespace(struct change *change, const struct namespace_row *row, const char *parent);
 

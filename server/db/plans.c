@@ -10,19 +10,17 @@ STATEMENT(add_plan, "INSERT INTO plans (id, relation_id, request, snapshot_id, s
 STATEMENT(find_plan, "SELECT request, snapshot_id, schema_id FROM plans WHERE " THE_PLAN);
 STATEMENT(cancel_plan, "UPDATE plans SET request = NULL WHERE " THE_PLAN " RETURNING 1");
 
-bool store_add_plan(struct store *store, const struct plan_row *plan, int64_t lifetime_ms, struct error *err)
+bool db_add_plan(struct db *db, const struct plan_row *plan, int64_t lifetime_ms, struct error *err)
 {
-    return store_execute(store,
-                         &QUERY(add_plan, plan->id.text, plan->relation_id.text, plan->request,
-                                NUMBER(plan->snapshot_id), NUMBER(plan->schema_id), NUMBER(lifetime_ms)),
-                         NULL, err);
+    return db_execute(db,
+                      &QUERY(add_plan, plan->id.text, plan->relation_id.text, plan->request,
+                             NUMBER(plan->snapshot_id), NUMBER(plan->schema_id), NUMBER(lifetime_ms)),
+                      NULL, err);
 }
 
-bool store_find_plan(struct store *store, struct arena *arena, struct plan_row *plan, bool *found,
-                     struct error *err)
+bool db_find_plan(struct db *db, struct arena *arena, struct plan_row *plan, bool *found, struct error *err)
 {
-    const PGresult *rows =
-        store_query(store, arena, &QUERY(find_plan, plan->id.text, plan->relation_id.text), err);
+    const PGresult *rows = db_query(db, arena, &QUERY(find_plan, plan->id.text, plan->relation_id.text), err);
     if (!rows)
         return false;
     if ((*found = PQntuples(rows) > 0)) {
@@ -33,7 +31,7 @@ bool store_find_plan(struct store *store, struct arena *arena, struct plan_row *
     return true;
 }
 
-bool store_cancel_plan(struct store *store, const struct plan_row *plan, bool *found, struct error *err)
+bool db_cancel_plan(struct db *db, const struct plan_row *plan, bool *found, struct error *err)
 {
-    return store_execute(store, &QUERY(cancel_plan, plan->id.text, plan->relation_id.text), found, err);
+    return db_execute(db, &QUERY(cancel_plan, plan->id.text, plan->relation_id.text), found, err);
 }

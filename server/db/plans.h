@@ -12,11 +12,10 @@ struct plan_row {
     int32_t schema_id;
 };
 
-bool store_add_plan(struct store *store, const struct plan_row *plan, int64_t lifetime_ms, struct error *err)
+bool db_add_plan(struct db *db, const struct plan_row *plan, int64_t lifetime_ms, struct error *err)
     MUST_CHECK;
 
 /* Both go by the plan's two ids. The first fills in the rest, which belongs to the arena. */
-bool store_find_plan(struct store *store, struct arena *arena, struct plan_row *plan, bool *found,
-                     struct error *err) MUST_CHECK;
-bool store_cancel_plan(struct store *store, const struct plan_row *plan, bool *found, struct error *err)
+bool db_find_plan(struct db *db, struct arena *arena, struct plan_row *plan, bool *found, struct error *err)
     MUST_CHECK;
+bool db_cancel_plan(struct db *db, const struct plan_row *plan, bool *found, struct error *err) MUST_CHECK;

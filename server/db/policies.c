@@ -34,12 +34,12 @@ STATEMENT(check_overwrite, "SELECT require_right_to_lift(policy, $4, 'Cannot ove
                            " FROM protections($1, $2, $3) AS policy");
 STATEMENT(refuse_if_protected, "SELECT refuse_if_protected($1, $2, $3, $4)");
 
-const char *store_describe_policy(struct store *store, struct arena *arena, const struct grant_object *object,
-                                  struct error *err)
+const char *db_describe_policy(struct db *db, struct arena *arena, const struct grant_object *object,
+                               struct error *err)
 {
     struct query query = QUERY(describe_policy, object->warehouse_id.text, object->namespace,
                                uuid_or_null(&object->relation_id));
-    return only_cell(store_query(store, arena, &query, err));
+    return only_cell(db_query(db, arena, &query, err));
 }
 
 void change_open_policy(struct change *change, const struct grant_object *object, const char *detail)

@@ -14,8 +14,8 @@ enum {
 };
 
 /* As the management API shows it. The text belongs to the arena. */
-const char *store_describe_policy(struct store *store, struct arena *arena, const struct grant_object *object,
-                                  struct error *err) MUST_CHECK;
+const char *db_describe_policy(struct db *db, struct arena *arena, const struct grant_object *object,
+                               struct error *err) MUST_CHECK;
 
 /* Precedes the settings. A drop that comes later sees them. */
 void change_open_policy(struct change *change, const struct grant_object *object, const char *detail);

@@ -37,7 +37,7 @@ STATEMENT(
 /* A released row serves only to replay an outcome, so it outlives the longest --idempotency-lifetime. */
 static const int64_t released_retention_ms = INT64_C(8) * 24 * 60 * 60 * 1000;
 
-bool store_prune(struct store *store, int64_t history_retention_ms, bool *more, struct error *err)
+bool db_prune(struct db *db, int64_t history_retention_ms, bool *more, struct error *err)
 {
     const char *limit = NUMBER(ROWS_AT_A_TIME);
     const struct query queries[] = {
@@ -54,7 +54,7 @@ bool store_prune(struct store *store, int64_t history_retention_ms, bool *more, 
     *more = false;
     for (size_t i = 0; i < COUNT_OF(queries); i++) {
         SCOPED(PQclear) PGresult *rows = NULL;
-        if (store_exchange(store, &queries[i], 1, &rows, err) != EXCHANGE_COMMITTED)
+        if (db_exchange(db, &queries[i], 1, &rows, err) != EXCHANGE_COMMITTED)
             return false;
         *more |= cell_int(rows, 0, 0) == ROWS_AT_A_TIME;
     }

@@ -4,4 +4,4 @@
 #include "db/db.h"
 
 /* Deletes a bounded number of each kind, and says whether more may be left. Touches no file. */
-bool store_prune(struct store *store, int64_t history_retention_ms, bool *more, struct error *err) MUST_CHECK;
+bool db_prune(struct db *db, int64_t history_retention_ms, bool *more, struct error *err) MUST_CHECK;

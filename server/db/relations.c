@@ -102,17 +102,17 @@ void change_drop_relation(struct change *change, const struct lookup *found, enu
         change_release_relation(change, &found->pointer.id);
 }
 
-bool store_want_relation(struct store *store, const struct uuid *id, int64_t duration_ms, bool *granted,
-                         struct error *err)
+bool db_want_relation(struct db *db, const struct uuid *id, int64_t duration_ms, bool *granted,
+                      struct error *err)
 {
-    return store_execute(store, &QUERY(want_relation, id->text, NUMBER(duration_ms)), granted, err);
+    return db_execute(db, &QUERY(want_relation, id->text, NUMBER(duration_ms)), granted, err);
 }
 
-bool store_list_relations(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                          const char *namespace, enum relation_kind kind, struct listing_range range,
-                          struct listing *listing, struct error *err)
+bool db_list_relations(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                       const char *namespace, enum relation_kind kind, struct listing_range range,
+                       struct listing *listing, struct error *err)
 {
     const struct statement *list = kind == RELATION_VIEW ? &list_views : &list_tables;
     struct query query = QUERY(*list, warehouse_id->text, namespace, range.after, NUMBER(range.limit));
-    return listing_from_rows(arena, store_query(store, arena, &query, err), listing, err);
+    return listing_from_rows(arena, db_query(db, arena, &query, err), listing, err);
 }

@@ -36,9 +36,9 @@ void change_drop_relation(struct change *change, const struct lookup *found, enu
                           int64_t grace_ms);
 
 /* Asks other daemons to leave a row alone for a while. Not granted while another's request stands. */
-bool store_want_relation(struct store *store, const struct uuid *id, int64_t duration_ms, bool *granted,
-                         struct error *err) MUST_CHECK;
+bool db_want_relation(struct db *db, const struct uuid *id, int64_t duration_ms, bool *granted,
+                      struct error *err) MUST_CHECK;
 
-bool store_list_relations(struct store *store, struct arena *arena, const struct uuid *warehouse_id,
-                          const char *namespace, enum relation_kind kind, struct listing_range range,
-                          struct listing *listing, struct error *err) MUST_CHECK;
+bool db_list_relations(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
+                       const char *namespace, enum relation_kind kind, struct listing_range range,
+                       struct listing *listing, struct error *err) MUST_CHECK;

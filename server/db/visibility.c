@@ -51,15 +51,15 @@ STATEMENT(list_granted_warehouses,
           " SELECT name FROM warehouses WHERE id = ANY (array(SELECT DISTINCT reached FROM walk)) ORDER BY name");
 // clang-format on
 
-bool store_find_relation_grants(struct store *store, struct arena *arena, const char *grantees,
-                                const struct listing *ids, struct relation_grants *grants, struct error *err)
+bool db_find_relation_grants(struct db *db, struct arena *arena, const char *grantees,
+                             const struct listing *ids, struct relation_grants *grants, struct error *err)
 {
     struct buf list = buf_start(arena, err);
     for (size_t i = 0; i < ids->count; i++)
         text_array_add(&list, ids->names[i]);
     const char *array = text_array_finish(&list);
     const PGresult *rows =
-        array ? store_query(store, arena, &QUERY(find_relation_grants, grantees, array), err) : NULL;
+        array ? db_query(db, arena, &QUERY(find_relation_grants, grantees, array), err) : NULL;
     if (!rows)
         return false;
     grants->count = (size_t)PQntuples(rows);
@@ -70,28 +70,28 @@ bool store_find_relation_grants(struct store *store, struct arena *arena, const 
     return true;
 }
 
-bool store_list_granted_relations(struct store *store, struct arena *arena, const char *grantees,
-                                  const struct uuid *warehouse_id, const char *namespace,
-                                  enum relation_kind kind, struct listing_range range,
-                                  struct listing *listing, struct error *err)
+bool db_list_granted_relations(struct db *db, struct arena *arena, const char *grantees,
+                               const struct uuid *warehouse_id, const char *namespace,
+                               enum relation_kind kind, struct listing_range range, struct listing *listing,
+                               struct error *err)
 {
     struct query query = QUERY(list_granted_relations, grantees, warehouse_id->text, namespace,
                                relation_kind_name(kind), range.after, NUMBER(range.limit));
-    return listing_from_rows(arena, store_query(store, arena, &query, err), listing, err);
+    return listing_from_rows(arena, db_query(db, arena, &query, err), listing, err);
 }
 
-bool store_list_granted_namespaces(struct store *store, struct arena *arena, const char *grantees,
-                                   const struct uuid *warehouse_id, const char *prefix,
-                                   struct listing_range range, struct listing *listing, struct error *err)
+bool db_list_granted_namespaces(struct db *db, struct arena *arena, const char *grantees,
+                                const struct uuid *warehouse_id, const char *prefix,
+                                struct listing_range range, struct listing *listing, struct error *err)
 {
     struct query query = QUERY(list_granted_namespaces, grantees, warehouse_id->text, prefix, range.after,
                                NUMBER(range.limit));
-    return listing_from_rows(arena, store_query(store, arena, &query, err), listing, err);
+    return listing_from_rows(arena, db_query(db, arena, &query, err), listing, err);
 }
 
-bool store_list_granted_warehouses(struct store *store, struct arena *arena, const char *grantees,
-                                   struct listing *listing, struct error *err)
+bool db_list_granted_warehouses(struct db *db, struct arena *arena, const char *grantees,
+                                struct listing *listing, struct error *err)
 {
-    return listing_from_rows(arena, store_query(store, arena, &QUERY(list_granted_warehouses, grantees), err),
+    return listing_from_rows(arena, db_query(db, arena, &QUERY(list_granted_warehouses, grantees), err),
                              listing, err);
 }

@@ -19,22 +19,22 @@ struct relation_grants {
 };
 
 /* For each of these relations that the grantees hold a grant on. The ids may repeat. */
-bool store_find_relation_grants(struct store *store, struct arena *arena, const char *grantees,
-                                const struct listing *ids, struct relation_grants *grants, struct error *err)
+bool db_find_relation_grants(struct db *db, struct arena *arena, const char *grantees,
+                             const struct listing *ids, struct relation_grants *grants, struct error *err)
     MUST_CHECK;
 
 /* The relations of a namespace that the grantees hold a grant on. */
-bool store_list_granted_relations(struct store *store, struct arena *arena, const char *grantees,
-                                  const struct uuid *warehouse_id, const char *namespace,
-                                  enum relation_kind kind, struct listing_range range,
-                                  struct listing *listing, struct error *err) MUST_CHECK;
+bool db_list_granted_relations(struct db *db, struct arena *arena, const char *grantees,
+                               const struct uuid *warehouse_id, const char *namespace,
+                               enum relation_kind kind, struct listing_range range, struct listing *listing,
+                               struct error *err) MUST_CHECK;
 
 /* The namespaces that lead to such a relation. `prefix` is their parent's path and a separator, or empty. */
-bool store_list_granted_namespaces(struct store *store, struct arena *arena, const char *grantees,
-                                   const struct uuid *warehouse_id, const char *prefix,
-                                   struct listing_range range, struct listing *listing, struct error *err)
+bool db_list_granted_namespaces(struct db *db, struct arena *arena, const char *grantees,
+                                const struct uuid *warehouse_id, const char *prefix,
+                                struct listing_range range, struct listing *listing, struct error *err)
     MUST_CHECK;
 
 /* The names of the warehouses that hold such a relation. */
-bool store_list_granted_warehouses(struct store *store, struct arena *arena, const char *grantees,
-                                   struct listing *listing, struct error *err) MUST_CHECK;
+bool db_list_granted_warehouses(struct db *db, struct arena *arena, const char *grantees,
+                                struct listing *listing, struct error *err) MUST_CHECK;

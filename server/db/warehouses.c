@@ -31,21 +31,21 @@ static struct warehouse_row read_row(const PGresult *rows, int row)
                                   cell_bool(rows, row, 6)};
 }
 
-bool store_find_warehouse(struct store *store, struct arena *arena, const char *name,
-                          const char *location_key, struct warehouse_row *row, struct error *err)
+bool db_find_warehouse(struct db *db, struct arena *arena, const char *name, const char *location_key,
+                       struct warehouse_row *row, struct error *err)
 {
     struct query query =
         location_key ? QUERY(find_warehouse, name, location_key) : QUERY(find_warehouse_by_name, name);
-    const PGresult *rows = store_query(store, arena, &query, err);
+    const PGresult *rows = db_query(db, arena, &query, err);
     if (rows)
         *row = PQntuples(rows) ? read_row(rows, 0) : (struct warehouse_row){0};
     return rows != NULL;
 }
 
-bool store_list_warehouses(struct store *store, struct arena *arena, struct warehouse_row **rows,
-                           size_t *count, struct error *err)
+bool db_list_warehouses(struct db *db, struct arena *arena, struct warehouse_row **rows, size_t *count,
+                        struct error *err)
 {
-    const PGresult *found = store_query(store, arena, &(struct query){&list_warehouses}, err);
+    const PGresult *found = db_query(db, arena, &(struct query){&list_warehouses}, err);
     if (!found || !(*rows = arena_array(arena, struct warehouse_row, (size_t)PQntuples(found), err)))
         return false;
     *count = (size_t)PQntuples(found);

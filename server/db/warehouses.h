@@ -14,12 +14,12 @@ struct warehouse_row {
 };
 
 /* By name. If `location_key` is not NULL, `name` may be a location with that key instead. */
-bool store_find_warehouse(struct store *store, struct arena *arena, const char *name,
-                          const char *location_key, struct warehouse_row *row, struct error *err) MUST_CHECK;
+bool db_find_warehouse(struct db *db, struct arena *arena, const char *name, const char *location_key,
+                       struct warehouse_row *row, struct error *err) MUST_CHECK;
 
 /* In the order of their names. */
-bool store_list_warehouses(struct store *store, struct arena *arena, struct warehouse_row **rows,
-                           size_t *count, struct error *err) MUST_CHECK;
+bool db_list_warehouses(struct db *db, struct arena *arena, struct warehouse_row **rows, size_t *count,
+                        struct error *err) MUST_CHECK;
 
 void change_create_warehouse(struct change *change, const struct warehouse_row *row);
 

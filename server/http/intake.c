@@ -60,7 +60,7 @@ static bool route(struct request *request, struct error *err)
         request->call.warehouse_name = request->match.warehouse;
     request->call.needs = request->match.route->privilege;
     if (route_only_reads(request->match.route))
-        request->call.store = store_share(request->call.store, SHARE_READS);
+        request->call.db = db_share(request->call.db, SHARE_READS);
     return true;
 }
 
@@ -275,7 +275,7 @@ void intake_complete(void *context, struct MHD_Connection *connection, void **st
         linger_add(server->linger, fcntl(request_socket(request), F_DUPFD_CLOEXEC, 0));
     end_dispatch(request);
 
-    request_figures_add(server->figures, request);
+    request_metrics_add(server->metrics, request);
     request_log(request, code == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     call_end(&request->call);
     arena_free(request->arena);

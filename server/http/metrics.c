@@ -16,27 +16,27 @@ struct operation {
     tally by_error[ERR_KIND_COUNT];
 };
 
-struct request_figures {
+struct request_metrics {
     struct operation *operations; /* one for each route, and then one for requests that have none */
     size_t count;
 };
 
-struct request_figures *request_figures_new(struct arena *arena, struct error *err)
+struct request_metrics *request_metrics_new(struct arena *arena, struct error *err)
 {
-    struct request_figures *figures = arena_make(arena, struct request_figures, err);
-    while (figures && routes[figures->count++].method)
+    struct request_metrics *metrics = arena_make(arena, struct request_metrics, err);
+    while (metrics && routes[metrics->count++].method)
         continue;
-    if (!figures || !(figures->operations = arena_array(arena, struct operation, figures->count, err)))
+    if (!metrics || !(metrics->operations = arena_array(arena, struct operation, metrics->count, err)))
         return NULL;
-    for (size_t i = 0; i < figures->count; i++)
-        figures->operations[i].name = routes[i].method ? routes[i].operation : "none";
-    return figures;
+    for (size_t i = 0; i < metrics->count; i++)
+        metrics->operations[i].name = routes[i].method ? routes[i].operation : "none";
+    return metrics;
 }
 
-void request_figures_add(struct request_figures *figures, const struct request *request)
+void request_metrics_add(struct request_metrics *metrics, const struct request *request)
 {
     const struct route *route = request->match.route;
-    struct operation *operation = &figures->operations[route ? (size_t)(route - routes) : figures->count - 1];
+    struct operation *operation = &metrics->operations[route ? (size_t)(route - routes) : metrics->count - 1];
     size_t status = COUNT_OF(statuses) - 1;
     while (status && statuses[status] != request->status)
         status--;
@@ -47,9 +47,9 @@ void request_figures_add(struct request_figures *figures, const struct request *
 }
 
 /* What has not happened yet has no sample, or there would be thousands. */
-static void write_requests(const struct request_figures *figures, struct buf *out)
+static void write_requests(const struct request_metrics *metrics, struct buf *out)
 {
-    const struct operation *first = figures->operations, *end = first + figures->count;
+    const struct operation *first = metrics->operations, *end = first + metrics->count;
     struct metric metric =
         metric_counter(out, "requests_total", "Requests that have ended, by their reply's status.");
     for (const struct operation *each = first; each < end; each++)
@@ -100,7 +100,7 @@ static void write_server(struct server *server, struct buf *out)
 bool handle_get_metrics(struct request *request, struct error *err)
 {
     struct buf out = buf_start(request->arena, err);
-    write_requests(request->server->figures, &out);
+    write_requests(request->server->metrics, &out);
     write_server(request->server, &out);
     catalog_write_metrics(request->server->catalog, &out);
     process_write_metrics(&out);

@@ -3,10 +3,10 @@
 
 #include "http/request.h"
 
-struct request_figures;
+struct request_metrics;
 
 /* Lives as long as the arena. */
-struct request_figures *request_figures_new(struct arena *arena, struct error *err) MUST_CHECK;
+struct request_metrics *request_metrics_new(struct arena *arena, struct error *err) MUST_CHECK;
 
 /* For a request that has ended. */
-void request_figures_add(struct request_figures *figures, const struct request *request);
+void request_metrics_add(struct request_metrics *metrics, const struct request *request);

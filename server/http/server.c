@@ -111,7 +111,7 @@ struct server *server_start(struct arena *arena, const struct server_options *op
         .options = *options, .catalog = catalog, .draining = true, .next_request_id = first_id};
 
     bool ok =
-        (server->figures = request_figures_new(arena, err)) && (server->linger = linger_start(arena, err)) &&
+        (server->metrics = request_metrics_new(arena, err)) && (server->linger = linger_start(arena, err)) &&
         (server->polls = long_polls_start(arena, server, err)) &&
         (server->watchdog = watchdog_start(arena, idle_timeout_s(options) * 1000, options->tls.key, err)) &&
         arena_defer(arena, stop, server, err) && (server->workers = workers_new(options->max_workers, err)) &&

@@ -12,7 +12,7 @@ struct server {
     struct lingerer *linger;
     struct watchdog *watchdog;
     struct long_polls *polls;
-    struct request_figures *figures;
+    struct request_metrics *metrics;
     struct MHD_Daemon *daemon;
     pthread_t acceptor;
 

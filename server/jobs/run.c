@@ -20,7 +20,7 @@ static bool attempt_load(struct call *call, struct arena *scratch, void *context
 {
     struct run *run = context;
     struct pointer pointer;
-    if (!store_find_relation(call->store, scratch, run->lease.relation_id.text, &pointer, err))
+    if (!db_find_relation(call->db, scratch, run->lease.relation_id.text, &pointer, err))
         return false;
     if (!uuid_is_set(&pointer.id) || pointer.is_dropped != (run->lease.kind == JOB_PURGE))
         return fail(err, ERR_CONFLICT, pointer.is_dropped ? "The table was dropped" : "It is no longer kept");
@@ -136,8 +136,8 @@ bool run_renew(struct run *run, struct error *err)
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
     const char *progress = scratch ? run_describe_progress(run, scratch, err) : NULL;
     run->next_renewal = deadline_in_ms(RENEWAL_INTERVAL_MS);
-    if (progress && store_renew_lease(run->call.store, &run->lease, run->call.catalog->options.job_lease_ms,
-                                      progress, err))
+    if (progress &&
+        db_renew_lease(run->call.db, &run->lease, run->call.catalog->options.job_lease_ms, progress, err))
         return true;
     /* No longer a lost race, which a commit would go on retrying. */
     return err->kind == ERR_RACE_LOST &&

@@ -6,7 +6,7 @@
 
 #include "fuzz.h"
 
-static const struct store {
+static const struct db {
     const char *name;
     const char *folder;
     const char *settings;
@@ -31,7 +31,7 @@ struct opened {
 
 static bool open_store(struct trial *trial, const char *name, struct opened *opened)
 {
-    for (const struct store *store = stores; store < stores + COUNT_OF(stores); store++) {
+    for (const struct db *store = stores; store < stores + COUNT_OF(stores); store++) {
         if (!text_equals(name, store->name))
             continue;
         const json_t *settings = json_parse(trial->arena, slice_of(store->settings), trial->err);

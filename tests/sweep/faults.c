@@ -7,8 +7,8 @@
 
 #include "base/thread.h"
 #include "catalog/queues.h"
-#include "jobs/runner/attempt.h"
 #include "http/server_state.h"
+#include "jobs/runner/attempt.h"
 
 #include <errno.h>
 #include <netinet/in.h>
@@ -122,11 +122,11 @@ struct server *__wrap_server_start(struct arena *arena, const struct server_opti
     return server;
 }
 
-void __wrap_attempt_job(struct catalog *catalog, struct store *store, struct arena *arena,
+void __wrap_attempt_job(struct catalog *catalog, struct db *db, struct arena *arena,
                         const struct lease *lease, const atomic_bool *must_stop)
 {
     is_in_attempt = awaits_attempt;
-    __real_attempt_job(catalog, store, arena, lease, must_stop);
+    __real_attempt_job(catalog, db, arena, lease, must_stop);
     if (atomic_exchange(&is_in_attempt, false))
         awaits_attempt = false;
 }

@@ -75,8 +75,7 @@ bool call_can_see_warehouse(struct call *call, const char *name, const struct uu
                             struct error *err)
 {
     *is_visible = session_is_admin(call->caller) || text_equals(name, DEFAULT_WAREHOUSE);
-    return *is_visible ||
-           store_has_grant_within(call->store, call->caller->grantees, id, NULL, is_visible, err);
+    return *is_visible || db_has_grant_within(call->db, call->caller->grantees, id, NULL, is_visible, err);
 }
 
 static bool require_visible_warehouse(struct call *call, struct uuid *id, struct error *err)
@@ -96,8 +95,8 @@ static bool require_way_through(struct call *call, const struct namespace_name *
     struct uuid warehouse_id;
     bool leads_on = true;
     if (!require_visible_warehouse(call, &warehouse_id, err) ||
-        (namespace && !store_has_grant_within(call->store, call->caller->grantees, &warehouse_id,
-                                              namespace->path, &leads_on, err)))
+        (namespace && !db_has_grant_within(call->db, call->caller->grantees, &warehouse_id, namespace->path,
+                                           &leads_on, err)))
         return false;
     return leads_on || fail_no_such_namespace(namespace, err);
 }
@@ -111,7 +110,7 @@ bool fail_forbidden_in(const struct call *call, const struct namespace_name *nam
 }
 
 /* The outermost grant that gives the privilege. */
-static bool rely_on_grant(struct call *call, const char *path, enum privilege privilege, struct error *err)
+static bool require_grant(struct call *call, const char *path, enum privilege privilege, struct error *err)
 {
     static const char separator[] = {NAMESPACE_SEPARATOR, '\0'};
     if (session_is_admin(call->caller) || privilege < PRIVILEGE_CREATE)
@@ -119,8 +118,10 @@ static bool rely_on_grant(struct call *call, const char *path, enum privilege pr
     size_t len = 0;
     while (!(call_rights_in(call, (struct slice){path, len}) & privilege))
         len += 1 + strcspn(path + len + 1, separator);
-    struct reliance reliance = {len ? arena_strndup(call->arena, path, len, err) : NULL, privilege};
-    return (!len || reliance.namespace) && array_append(call->arena, &call->reliances, reliance, err);
+    struct required_grant required_grant = {len ? arena_strndup(call->arena, path, len, err) : NULL,
+                                            privilege};
+    return (!len || required_grant.namespace) &&
+           array_append(call->arena, &call->required_grants, required_grant, err);
 }
 
 bool authorise_namespace(struct call *call, const struct namespace_name *namespace, enum privilege needs,
@@ -131,7 +132,7 @@ bool authorise_namespace(struct call *call, const struct namespace_name *namespa
     const char *path = namespace ? namespace->path : "";
     unsigned rights = call_rights_in(call, slice_of(path));
     if (rights & needs)
-        return rely_on_grant(call, path, needs, err) && permit(call, rights);
+        return require_grant(call, path, needs, err) && permit(call, rights);
     if (rights ? namespace && !namespace_require(call, call->arena, namespace, err)
                : !require_way_through(call, namespace, err))
         return false;
@@ -174,7 +175,7 @@ bool authorise_read_by_id(struct call *call, const char *id, struct error *err)
 {
     if (session_is_admin(call->caller))
         return permit(call, privilege_rights(PRIVILEGE_ADMIN));
-    const char *names = store_find_privileges(call->store, call->arena, id, call->caller->grantees, err);
+    const char *names = db_find_privileges(call->db, call->arena, id, call->caller->grantees, err);
     if (!names)
         return false;
     unsigned rights = privileges_parse(names);

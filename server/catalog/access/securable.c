@@ -77,8 +77,7 @@ static bool find_dropped(struct call *call, struct arena *arena, const struct se
 
     struct dropped_namesakes namesakes;
     *object = (struct grant_object){call->warehouse->id, identifier->namespace.path, identifier->name};
-    if (!store_find_dropped_namesakes(call->store, arena, object, kind, call->caller->grantees, &namesakes,
-                                      err))
+    if (!db_find_dropped_namesakes(call->db, arena, object, kind, call->caller->grantees, &namesakes, err))
         return false;
     *ids = namesakes.managed;
     if (namesakes.managed)

@@ -55,7 +55,7 @@ static bool ask(struct call *call, struct arena *arena, struct target **targets,
         targets[i]->found = target_question(call, arena, targets[i]);
         lookups[i] = &targets[i]->found;
     }
-    return store_look_up(call->store, arena, lookups, count, err);
+    return db_look_up(call->db, arena, lookups, count, err);
 }
 
 static bool look_up_all(struct call *call, struct arena *arena, struct target **targets, size_t count,
@@ -186,7 +186,7 @@ static void ask_others_to_pause(struct call *call, struct contest *contest, int6
     for (size_t i = 0; i < contest->count && target_is_taken(contest->targets[i]); i++) {
         bool granted = false;
         struct error ignored;
-        if (!store_want_relation(call->store, &contest->targets[i]->queued_id, pause_ms, &granted, &ignored))
+        if (!db_want_relation(call->db, &contest->targets[i]->queued_id, pause_ms, &granted, &ignored))
             return;
         if (granted)
             contest->others_pause_until = deadline_in_ms(pause_ms);

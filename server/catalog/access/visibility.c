@@ -56,7 +56,7 @@ const bool *call_find_shown(struct call *call, struct arena *arena, const struct
         return is_shown;
 
     struct relation_grants grants;
-    if (!store_find_relation_grants(call->store, arena, call->caller->grantees, &doubtful, &grants, err))
+    if (!db_find_relation_grants(call->db, arena, call->caller->grantees, &doubtful, &grants, err))
         return NULL;
     for (size_t i = 0; i < count; i++)
         is_shown[i] = is_shown[i] || is_granted(&grants, &audiences[i]);
@@ -110,8 +110,8 @@ bool call_list_granted_namespaces(struct call *call, const char *parent, struct 
     const char *prefix = parent ? arena_printf(call->arena, err, "%s%c", parent, NAMESPACE_SEPARATOR) : "";
     struct listing inheriting, leading;
     return prefix && list_inheriting(call, prefix, range, &inheriting, err) &&
-           store_list_granted_namespaces(call->store, call->arena, call->caller->grantees,
-                                         &call->warehouse->id, prefix, range, &leading, err) &&
+           db_list_granted_namespaces(call->db, call->arena, call->caller->grantees, &call->warehouse->id,
+                                      prefix, range, &leading, err) &&
            merge(call->arena, &inheriting, &leading, range.limit, listing, err);
 }
 
@@ -119,7 +119,7 @@ bool call_list_granted_warehouses(struct call *call, struct listing *granted, st
 {
     *granted = (struct listing){0};
     return session_is_admin(call->caller) ||
-           store_list_granted_warehouses(call->store, call->arena, call->caller->grantees, granted, err);
+           db_list_granted_warehouses(call->db, call->arena, call->caller->grantees, granted, err);
 }
 
 bool call_sees_warehouse(const struct call *call, const struct listing *granted, const char *name)

@@ -28,7 +28,7 @@ static bool appoint(struct call *call, struct arena *scratch, const struct boots
     struct grantee role, principal;
     const char *hash = secret_hash(scratch, bootstrap->client_secret, err);
     if (!hash || !grantee_require(call, scratch, ADMIN_ROLE, &role, err) ||
-        !store_find_grantee(call->store, scratch, bootstrap->client_id, &principal, err))
+        !db_find_grantee(call->db, scratch, bootstrap->client_id, &principal, err))
         return false;
     if (principal.kind == GRANTEE_ROLE)
         return fail(err, ERR_BAD_REQUEST, SETTING ": %s is the name of a role", principal.name);
@@ -53,7 +53,7 @@ static bool attempt(struct call *call, struct arena *scratch, void *context, str
 {
     const struct bootstrap *bootstrap = context;
     struct sign_in_options found;
-    if (!store_find_sign_in_options(call->store, scratch, &found, err))
+    if (!db_find_sign_in_options(call->db, scratch, &found, err))
         return false;
     if (bootstrap->client_id && !found.any_admin)
         return appoint(call, scratch, bootstrap, err);

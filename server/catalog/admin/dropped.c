@@ -2,15 +2,15 @@
 
 #include "base/json/read.h"
 #include "catalog/access/access.h"
-#include "jobs/runner/requests.h"
-#include "catalog/files/metadata_files.h"
-#include "catalog/rest/namespaces.h"
-#include "jobs/runner/runner.h"
-#include "catalog/shared.h"
 #include "catalog/admin/timeline.h"
 #include "catalog/commit/undrop_trace.h"
+#include "catalog/files/metadata_files.h"
+#include "catalog/rest/namespaces.h"
+#include "catalog/shared.h"
 #include "catalog/warehouse.h"
 #include "db/dropped.h"
+#include "jobs/runner/requests.h"
+#include "jobs/runner/runner.h"
 
 struct undrop {
     const char *id;
@@ -21,8 +21,8 @@ static bool read_dropped(struct call *call, const void *filter, const struct tim
                          struct timeline *dropped, struct error *err)
 {
     const struct identifier *name = filter;
-    return store_list_dropped(call->store, call->arena, &call->warehouse->id, name->namespace.path,
-                              name->name, call->caller->grantees, range, dropped, err);
+    return db_list_dropped(call->db, call->arena, &call->warehouse->id, name->namespace.path, name->name,
+                           call->caller->grantees, range, dropped, err);
 }
 
 bool catalog_list_dropped(struct call *call, const struct identifier *filter, struct page page,
@@ -39,8 +39,8 @@ static bool find_and_authorise(struct call *call, struct arena *arena, const cha
     struct uuid uuid;
     *row = (struct dropped_row){0};
     if (!call_enter_warehouse(call, err) ||
-        (uuid_parse(id, &uuid) && !store_find_dropped(call->store, arena, &call->warehouse->id, &uuid,
-                                                      call->caller->grantees, row, err)))
+        (uuid_parse(id, &uuid) &&
+         !db_find_dropped(call->db, arena, &call->warehouse->id, &uuid, call->caller->grantees, row, err)))
         return false;
     unsigned rights = session_is_admin(call->caller) ? call->needs : privileges_parse(row->last.granted);
     if (!uuid_is_set(&row->last.pointer.id) || !rights)

@@ -3,8 +3,8 @@
 #include "auth/secret.h"
 #include "base/json/read.h"
 #include "base/json/write.h"
-#include "iceberg/names.h"
 #include "catalog/shared.h"
+#include "iceberg/names.h"
 
 struct draft {
     struct grantee grantee;
@@ -34,7 +34,7 @@ bool grantee_require(struct call *call, struct arena *arena, const char *name, s
                      struct error *err)
 {
     return name_check(slice_of(name), "principal or role", err) &&
-           store_find_grantee(call->store, arena, name, grantee, err) &&
+           db_find_grantee(call->db, arena, name, grantee, err) &&
            (uuid_is_set(&grantee->id) ||
             fail(err, ERR_NOT_FOUND, "Principal or role does not exist: %s", name));
 }
@@ -82,7 +82,7 @@ static bool attempt_create(struct call *call, struct arena *scratch, void *conte
 {
     const struct draft *draft = context;
     struct grantee other;
-    if (!store_find_grantee(call->store, scratch, draft->grantee.name, &other, err))
+    if (!db_find_grantee(call->db, scratch, draft->grantee.name, &other, err))
         return false;
     if (uuid_is_set(&other.id))
         return fail(err, ERR_ALREADY_EXISTS, "A %s named %s already exists", noun_for(other.kind),
@@ -146,12 +146,12 @@ bool catalog_rotate_secret(struct call *call, const char *name, struct error *er
 
 bool catalog_list_principals(struct call *call, struct error *err)
 {
-    return (call->json = store_describe_principals(call->store, call->arena, err)) != NULL;
+    return (call->json = db_describe_principals(call->db, call->arena, err)) != NULL;
 }
 
 bool catalog_list_roles(struct call *call, struct error *err)
 {
-    return (call->json = store_describe_roles(call->store, call->arena, err)) != NULL;
+    return (call->json = db_describe_roles(call->db, call->arena, err)) != NULL;
 }
 
 static bool attempt_delete(struct call *call, struct arena *scratch, void *context, struct error *err)

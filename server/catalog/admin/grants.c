@@ -16,8 +16,8 @@ bool catalog_list_grants(struct call *call, const struct securable *securable, s
     const char *dropped_ids;
     if (!securable_find_even_if_dropped(call, call->arena, securable, &object, &dropped_ids, err))
         return false;
-    call->json = dropped_ids ? store_describe_dropped_grants(call->store, call->arena, dropped_ids, err)
-                             : store_describe_grants(call->store, call->arena, &object, err);
+    call->json = dropped_ids ? db_describe_dropped_grants(call->db, call->arena, dropped_ids, err)
+                             : db_describe_grants(call->db, call->arena, &object, err);
     return call->json != NULL;
 }
 
@@ -33,8 +33,8 @@ static bool revoke_on_dropped(struct call *call, struct change *change, const st
                               struct grant_object object, const char *ids, const struct grantee *grantee)
 {
     struct listing granted;
-    if (!store_find_dropped_grants(call->store, change->arena, ids, grantee, order->privilege, &granted,
-                                   change->err))
+    if (!db_find_dropped_grants(call->db, change->arena, ids, grantee, order->privilege, &granted,
+                                change->err))
         return false;
     if (!granted.count)
         return fail_not_granted(order, change->err);
@@ -62,7 +62,7 @@ static bool attempt_order(struct call *call, struct arena *scratch, void *contex
         return revoke_on_dropped(call, &change, order, object, dropped_ids, &grantee);
 
     bool is_held;
-    if (!store_has_grant(call->store, &object, &grantee, order->privilege, &is_held, err))
+    if (!db_has_grant(call->db, &object, &grantee, order->privilege, &is_held, err))
         return false;
     if (is_held == order->is_granted)
         return is_held || fail_not_granted(order, err);

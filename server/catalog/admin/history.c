@@ -2,9 +2,9 @@
 
 #include "base/json/write.h"
 #include "catalog/access/access.h"
-#include "catalog/shared.h"
-#include "catalog/admin/timeline.h"
 #include "catalog/access/visibility.h"
+#include "catalog/admin/timeline.h"
+#include "catalog/shared.h"
 
 enum {
     LEAST_FEED_BATCH = 100 /* for a caller who sees only some events, however few it asks for */
@@ -21,7 +21,7 @@ static bool authorise(struct call *call, struct history_filter *filter, struct e
 static bool read_changes(struct call *call, const void *filter, const struct timeline_range *range,
                          struct timeline *changes, struct error *err)
 {
-    return store_read_history(call->store, call->arena, filter, range, changes, err);
+    return db_read_history(call->db, call->arena, filter, range, changes, err);
 }
 
 bool catalog_list_history(struct call *call, struct history_filter filter, struct page page,
@@ -78,7 +78,7 @@ static bool read_page(struct call *call, struct arena *arena, const struct follo
     struct feed_range range = follower->range;
     if (follower->filter.grantees)
         range.limit = MAX(range.limit, LEAST_FEED_BATCH);
-    return store_read_feed(call->store, arena, &follower->filter, &range, page, err) &&
+    return db_read_feed(call->db, arena, &follower->filter, &range, page, err) &&
            (!follower->cursor || check_cursor(follower, page, err)) &&
            keep_shown(call, arena, follower->range.limit, page, err);
 }
@@ -92,7 +92,7 @@ bool catalog_read_feed(struct call *call, struct follower *follower, struct erro
         (follower->has_read &&
          !auth_check_current(call->catalog->auth, scratch, call->caller, &call->is_confirmed, err)) ||
         !authorise(call, &follower->filter, err) ||
-        (!follower->has_read && !store_number_history(call->store, NUMBER_RECENT, &head, err)))
+        (!follower->has_read && !db_number_history(call->db, NUMBER_RECENT, &head, err)))
         return false;
 
     struct feed_page page;
@@ -122,7 +122,7 @@ bool catalog_read_feed(struct call *call, struct follower *follower, struct erro
 bool catalog_find_feed_head(struct catalog *catalog, int64_t *position, struct error *err)
 {
     struct feed_head head;
-    if (!store_number_history(catalog->store, NUMBER_RECENT, &head, err))
+    if (!db_number_history(catalog->db, NUMBER_RECENT, &head, err))
         return false;
     *position = head.position;
     return true;

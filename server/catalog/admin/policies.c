@@ -2,9 +2,9 @@
 
 #include "base/json/read.h"
 #include "base/json/write.h"
-#include "jobs/runner/runner.h"
 #include "catalog/shared.h"
 #include "db/policies.h"
+#include "jobs/runner/runner.h"
 
 #include <inttypes.h>
 
@@ -28,7 +28,7 @@ bool catalog_show_policy(struct call *call, const struct securable *securable, s
 {
     struct grant_object object;
     return securable_find(call, call->arena, securable, &object, err) &&
-           (call->json = store_describe_policy(call->store, call->arena, &object, err));
+           (call->json = db_describe_policy(call->db, call->arena, &object, err));
 }
 
 static bool read_value(const json_t *request, const struct policy_setting *setting, enum securable_kind kind,

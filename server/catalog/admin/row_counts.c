@@ -2,30 +2,30 @@
 
 #include "base/encoding.h"
 #include "base/json/write.h"
-#include "catalog/rest/load.h"
 #include "catalog/files/manifest_batch.h"
+#include "catalog/rest/load.h"
 
 enum {
     COUNT_TIMEOUT_S = 5 /* someone is waiting to see the table */
 };
 
-static bool read_wave(struct call *call, struct wave *wave, struct arena *holder, struct document *table,
-                      struct error *err)
+static bool read_batch(struct call *call, struct manifest_batch *batch, struct arena *holder,
+                       struct document *table, struct error *err)
 {
-    return wave_read(wave, call, holder, table, call->is_own ? FROM_STORAGE : FROM_CACHE_OR_STORAGE, err) &&
-           wave_check(wave, err);
+    return batch_read(batch, call, holder, table, call->is_own ? FROM_STORAGE : FROM_CACHE_OR_STORAGE, err) &&
+           batch_check(batch, err);
 }
 
-/* A wave of the list's delete manifests, or of its data manifests. It moves `*next` past them. */
-static struct wave next_wave(const struct manifest_list *list, bool of_deletes, size_t *next)
+/* A batch of the list's delete manifests, or of its data manifests. It moves `*next` past them. */
+static struct manifest_batch next_batch(const struct manifest_list *list, bool of_deletes, size_t *next)
 {
-    struct wave wave = {0};
+    struct manifest_batch batch = {0};
     for (; *next < list->files.count; ++*next) {
         const struct manifest_file *file = &list->files.items[*next];
-        if (file->holds_deletes == of_deletes && !wave_add_manifest(&wave, file))
+        if (file->holds_deletes == of_deletes && !batch_add_manifest(&batch, file))
             break;
     }
-    return wave;
+    return batch;
 }
 
 bool snapshot_visit_files(struct call *call, struct document *table, size_t position, file_visitor *visit,
@@ -34,26 +34,26 @@ bool snapshot_visit_files(struct call *call, struct document *table, size_t posi
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
     struct row_counter *counter = scratch ? row_counter_new(scratch, table->table, err) : NULL;
     struct snapshot_outline snapshot;
-    struct wave wave = {0};
+    struct manifest_batch batch = {0};
     if (!counter || !table_read_snapshot(scratch, table->table, position, &snapshot, err) ||
-        !wave_add_list(&wave, &snapshot) || !read_wave(call, &wave, scratch, table, err))
+        !batch_add_list(&batch, &snapshot) || !read_batch(call, &batch, scratch, table, err))
         return false;
-    const struct manifest_list *list = wave.readings->list;
+    const struct manifest_list *list = batch.readings->list;
 
     for (size_t next = 0; next < list->files.count;) {
-        wave = next_wave(list, true, &next);
-        if (!read_wave(call, &wave, scratch, table, err))
+        batch = next_batch(list, true, &next);
+        if (!read_batch(call, &batch, scratch, table, err))
             return false;
-        for (const struct reading *read = wave.readings; read < wave.readings + wave.count; read++)
+        for (const struct reading *read = batch.readings; read < batch.readings + batch.count; read++)
             if (!row_counter_add_deletes(counter, read->listed, read->manifest, err))
                 return false;
     }
     for (size_t next = 0; next < list->files.count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(scratch, err);
-        wave = next_wave(list, false, &next);
-        if (!holder || !read_wave(call, &wave, holder, table, err))
+        batch = next_batch(list, false, &next);
+        if (!holder || !read_batch(call, &batch, holder, table, err))
             return false;
-        for (const struct reading *read = wave.readings; read < wave.readings + wave.count; read++)
+        for (const struct reading *read = batch.readings; read < batch.readings + batch.count; read++)
             if (!row_counter_visit(counter, read->listed, read->manifest, visit, context, err))
                 return false;
     }

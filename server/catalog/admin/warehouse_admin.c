@@ -3,10 +3,10 @@
 #include "base/json/read.h"
 #include "base/json/write.h"
 #include "catalog/access/access.h"
-#include "iceberg/names.h"
-#include "catalog/shared.h"
 #include "catalog/access/visibility.h"
+#include "catalog/shared.h"
 #include "catalog/warehouse.h"
+#include "iceberg/names.h"
 #include "storage/delegation.h"
 
 static bool write_description(struct buf *out, const struct call *call, const struct warehouse_row *row,
@@ -76,7 +76,7 @@ static bool revise(struct call *call, struct arena *scratch, const json_t *reque
     struct location root;
     struct warehouse_row rival;
     if (!candidate || !warehouse_check_location(candidate, scratch, row->location, &root, err) ||
-        !store_find_warehouse(call->store, scratch, root.text, root.key, &rival, err))
+        !db_find_warehouse(call->db, scratch, root.text, root.key, &rival, err))
         return false;
     if (uuid_is_set(&rival.id) && !text_equals(rival.name, row->name))
         return fail(err, ERR_CONFLICT, "%s is already the location of the warehouse %s", root.text,
@@ -100,7 +100,7 @@ static bool apply(struct call *call, struct arena *scratch, const struct warehou
 static bool attempt_create(struct call *call, struct arena *scratch, void *request, struct error *err)
 {
     struct warehouse_row row;
-    if (!store_find_warehouse(call->store, scratch, call->warehouse_name, NULL, &row, err))
+    if (!db_find_warehouse(call->db, scratch, call->warehouse_name, NULL, &row, err))
         return false;
     if (uuid_is_set(&row.id))
         return fail(err, ERR_ALREADY_EXISTS, "Warehouse already exists: %s", row.name);
@@ -121,8 +121,7 @@ bool catalog_list_warehouses(struct call *call, struct error *err)
     struct warehouse_row *rows;
     size_t count;
     struct listing granted;
-    if (!authorise_anyone(call, err) ||
-        !store_list_warehouses(call->store, call->arena, &rows, &count, err) ||
+    if (!authorise_anyone(call, err) || !db_list_warehouses(call->db, call->arena, &rows, &count, err) ||
         !call_list_granted_warehouses(call, &granted, err))
         return false;
     struct buf out = buf_start(call->arena, err);

@@ -1,8 +1,8 @@
 #include "catalog/commit/cleaned_files.h"
 
 #include "base/json/read.h"
-#include "catalog/files/claims.h"
 #include "catalog/digest.h"
+#include "catalog/files/claims.h"
 #include "catalog/files/manifest_batch.h"
 #include "catalog/warehouse.h"
 #include "db/cleaned.h"
@@ -55,7 +55,7 @@ static bool ask(const struct check *check, const struct question *question, stru
 {
     struct cleaned_files cleaned = {0};
     if (question->files.count &&
-        !store_find_cleaned(check->call->store, question->arena, &question->digests, &cleaned, err))
+        !db_find_cleaned(check->call->db, question->arena, &question->digests, &cleaned, err))
         return false;
     for (size_t i = 0; i < cleaned.count; i++)
         if (!require_file(check, &question->files.items[cleaned.items[i].index], cleaned.items[i].is_pending,
@@ -70,13 +70,14 @@ static bool check_path(const struct check *check, const char *path, struct error
     return add_path(check, &question, path, err) && ask(check, &question, err);
 }
 
-static bool check_wave(const struct check *check, struct wave *wave, struct error *err)
+static bool check_batch(const struct check *check, struct manifest_batch *batch, struct error *err)
 {
     SCOPED(arena_free) struct arena *holder = arena_new_scratch(check->arena, err);
     struct question question = {holder};
-    if (!holder || !wave_read(wave, check->call, holder, check->base, FROM_STORAGE, err))
+    if (!holder || !batch_read(batch, check->call, holder, check->base, FROM_STORAGE, err))
         return false;
-    for (const struct reading *reading = wave->readings; reading < wave->readings + wave->count; reading++) {
+    for (const struct reading *reading = batch->readings; reading < batch->readings + batch->count;
+         reading++) {
         if (!add_path(check, &question, reading->listed->path, err))
             return false;
         for (size_t i = 0; reading->manifest && i < reading->manifest->entries.count; i++) {
@@ -92,11 +93,11 @@ static bool check_wave(const struct check *check, struct wave *wave, struct erro
 static bool read_new_manifests(struct check *check, const struct snapshot_outline *snapshot,
                                struct manifest_list *fresh, struct error *err)
 {
-    struct wave wave = {0};
-    wave_add_list(&wave, snapshot);
-    if (!wave_read(&wave, check->call, check->arena, check->base, FROM_CACHE_OR_STORAGE, err))
+    struct manifest_batch batch = {0};
+    batch_add_list(&batch, snapshot);
+    if (!batch_read(&batch, check->call, check->arena, check->base, FROM_CACHE_OR_STORAGE, err))
         return false;
-    const struct manifest_list *list = wave.readings->list;
+    const struct manifest_list *list = batch.readings->list;
     for (size_t i = 0; list && i < list->files.count; i++) {
         bool has_passed;
         if (!map_mark(check->arena, &check->passed, key_of_name(list->files.items[i].path), &has_passed,
@@ -128,10 +129,10 @@ static bool check_snapshot(struct check *check, const struct table_metadata *tab
         !read_new_manifests(check, &snapshot, &fresh, err))
         return false;
     for (size_t next = 0; next < fresh.files.count;) {
-        struct wave wave = {0};
-        while (next < fresh.files.count && wave_add_manifest(&wave, &fresh.files.items[next]))
+        struct manifest_batch batch = {0};
+        while (next < fresh.files.count && batch_add_manifest(&batch, &fresh.files.items[next]))
             next++;
-        if (!check_wave(check, &wave, err))
+        if (!check_batch(check, &batch, err))
             return false;
     }
     return true;

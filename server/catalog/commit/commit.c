@@ -3,15 +3,15 @@
 #include "catalog/access/access.h"
 #include "catalog/cache.h"
 #include "catalog/commit/cleaned_files.h"
-#include "catalog/epoch.h"
-#include "catalog/rest/load.h"
 #include "catalog/commit/lineage.h"
+#include "catalog/epoch.h"
 #include "catalog/files/metadata_files.h"
+#include "catalog/rest/load.h"
 #include "catalog/rest/namespaces.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
-#include "iceberg/table/table_commit.h"
 #include "db/relations.h"
+#include "iceberg/table/table_commit.h"
 
 struct commit {
     struct participant *participants; /* in the request's order */
@@ -166,8 +166,8 @@ static bool swap(struct call *call, struct arena *scratch, const struct commit *
                                POINTER_WRITTEN);
         else
             change_hold_pointer(&change, &participant->target.found);
-        if (is_changed(participant) && participant->accompany)
-            participant->accompany(&change, participant);
+        if (is_changed(participant) && participant->add_to_swap)
+            participant->add_to_swap(&change, participant);
         if (is_changed(participant))
             change_keep_lineage(&change, call, participant->base, participant->next);
         if (!participant->base)
@@ -189,8 +189,8 @@ static bool swap(struct call *call, struct arena *scratch, const struct commit *
         change_make_claims(&change, &participant->claims);
     }
     bool is_applied = call_apply(call, &change);
-    tally_add(&call->catalog->figures.commits, is_applied);
-    tally_add(&call->catalog->figures.lost_races, !is_applied && err->kind == ERR_RACE_LOST);
+    tally_add(&call->catalog->metrics.commits, is_applied);
+    tally_add(&call->catalog->metrics.lost_races, !is_applied && err->kind == ERR_RACE_LOST);
     return is_applied;
 }
 
@@ -247,7 +247,7 @@ static bool run(struct call *call, struct participant *participants, size_t coun
         commit.targets[i] = &participants[i].target;
 
     bool ok = targets_change(call, commit.targets, count, attempt, &commit, err);
-    tally_add(&call->catalog->figures.conflicts, !ok && err->kind == ERR_COMMIT_FAILED);
+    tally_add(&call->catalog->metrics.conflicts, !ok && err->kind == ERR_COMMIT_FAILED);
     for (size_t i = 0; ok && i < commit.retired.count; i++)
         metadata_file_discard(call, &commit.retired.items[i]);
     if (ok && returns_document)

@@ -22,7 +22,7 @@ struct participant {
     proposer *propose;
     const void *request; /* for the proposer */
     /* Adds statements to the swap that changes it. May be NULL. */
-    void (*accompany)(struct change *change, const struct participant *participant);
+    void (*add_to_swap)(struct change *change, const struct participant *participant);
 
     /* One attempt's state. */
     struct document *base; /* NULL for a new relation */

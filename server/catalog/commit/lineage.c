@@ -47,7 +47,7 @@ static bool gather(struct call *call, struct arena *arena, const struct document
         return false;
     lineage->snapshot_count = lineage->steps.count;
     if ((removed_from && !add_snapshots(arena, lineage, removed_from->table, err)) ||
-        !store_find_expired_lineage(call->store, arena, &table->pointer.id, &stored, err))
+        !db_find_expired_lineage(call->db, arena, &table->pointer.id, &stored, err))
         return false;
     for (size_t i = 0; i < stored.count; i++)
         if (!add_step(arena, lineage, stored.items[i], err))
@@ -156,7 +156,7 @@ static bool keep_lineage(struct change *change, struct call *call, const struct 
 {
     const struct uuid *relation_id = &base->pointer.id;
     bool has_loads;
-    if (!store_has_loaded_files(call->store, relation_id, &has_loads, change->err))
+    if (!db_has_loaded_files(call->db, relation_id, &has_loads, change->err))
         return false;
     if (!has_loads)
         return true;

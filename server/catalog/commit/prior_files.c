@@ -148,7 +148,7 @@ bool prior_files_check(struct call *call, struct arena *scratch, const struct cl
     if (!claimant->grantees)
         return true;
     struct inspection inspection = {call, location};
-    if (!store_find_file_rights(call->store, scratch, claimant, location->key, &inspection.rights, err))
+    if (!db_find_file_rights(call->db, scratch, claimant, location->key, &inspection.rights, err))
         return false;
     if (!*asked_at_us)
         *asked_at_us = inspection.rights.asked_at_us;

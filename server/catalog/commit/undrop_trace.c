@@ -1,7 +1,7 @@
 #include "catalog/commit/undrop_trace.h"
 
-#include "catalog/files/claims.h"
 #include "catalog/epoch.h"
+#include "catalog/files/claims.h"
 #include "catalog/warehouse.h"
 
 #include <inttypes.h>
@@ -17,7 +17,7 @@ bool undrop_trace_write(struct call *call, struct arena *scratch, const struct d
 {
     struct listing claims;
     const char *folder = place_for_metadata(scratch, document, err);
-    if (!folder || !store_list_claims(call->store, scratch, &drop->relation_id, &claims, err))
+    if (!folder || !db_list_claims(call->db, scratch, &drop->relation_id, &claims, err))
         return false;
     const char *path = arena_printf(scratch, err, "%s/" PREFIX "%" PRId64 "-%s.txt", folder, drop->at_us,
                                     epoch_new_uuid(call->catalog, &drop->relation_id).text);
@@ -34,7 +34,7 @@ bool undrop_trace_write_if_dropped(struct call *call, struct arena *scratch,
                                    const struct document *registered, struct error *err)
 {
     struct drop_id drop;
-    return store_find_drop_at(call->store, scratch, registered->file.key, &drop, err) &&
+    return db_find_drop_at(call->db, scratch, registered->file.key, &drop, err) &&
            (!uuid_is_set(&drop.relation_id) || undrop_trace_write(call, scratch, registered, &drop, err));
 }
 

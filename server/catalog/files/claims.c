@@ -28,7 +28,7 @@ static bool prefer_refusal_as_spelt(struct call *call, struct arena *scratch, co
     struct error refusal;
     const char *key =
         claimant->grantees ? warehouse_key_as_spelt(call->warehouse, scratch, text, &refusal) : NULL;
-    if (key && !store_check_claim(call->store, scratch, claimant, key, &refusal))
+    if (key && !db_check_claim(call->db, scratch, claimant, key, &refusal))
         *err = refusal;
     return false;
 }
@@ -49,7 +49,7 @@ bool claims_add(struct call *call, struct arena *scratch, struct claims *claims,
         return prefer_refusal_as_spelt(call, scratch, &claims->claimant, text, err);
     if (is_covered(claims, &location))
         return true;
-    if (!store_check_claim(call->store, scratch, &claims->claimant, location.key, err))
+    if (!db_check_claim(call->db, scratch, &claims->claimant, location.key, err))
         return prefer_refusal_as_spelt(call, scratch, &claims->claimant, text, err);
     claims->locations[claims->count++] = location;
     bool is_made_up = claims->made_up_location && text_equals(text, claims->made_up_location);
@@ -65,7 +65,7 @@ bool claims_check_may_read(struct call *call, struct arena *scratch, const struc
     if (!claimant->grantees)
         return true;
     if (!warehouse_check_location(call->warehouse, scratch, text, &file, err) ||
-        !store_check_claim(call->store, scratch, claimant, file.key, err))
+        !db_check_claim(call->db, scratch, claimant, file.key, err))
         return prefer_refusal_as_spelt(call, scratch, claimant, text, err);
     return location_parent(scratch, &file, &folder, err) &&
            prior_files_check(call, scratch, claimant, &folder, NULL, &asked_at_us, err);
@@ -103,9 +103,8 @@ void change_make_claims(struct change *change, const struct claims *claims)
 const struct listing *claims_of_document(struct call *call, struct document *document, struct error *err)
 {
     struct listing keys;
-    if (!document->claims &&
-        !(store_list_claims(call->store, call->arena, &document->pointer.id, &keys, err) &&
-          document_keep_claims(document, &keys, err)))
+    if (!document->claims && !(db_list_claims(call->db, call->arena, &document->pointer.id, &keys, err) &&
+                               document_keep_claims(document, &keys, err)))
         return NULL;
     return document->claims;
 }

@@ -5,7 +5,7 @@
 struct auditor {
     struct call *call;
     struct document *table;
-    enum wave_source source;
+    enum batch_source source;
     struct arena *arena;
 };
 
@@ -18,12 +18,12 @@ static bool read_parent(const struct auditor *auditor, int64_t id, struct listed
     if (position == NOWHERE)
         return true;
     struct snapshot_outline *outline = arena_make(auditor->arena, struct snapshot_outline, err);
-    struct wave wave = {0};
+    struct manifest_batch batch = {0};
     if (!outline || !table_read_snapshot(auditor->arena, table, position, outline, err) ||
-        !wave_add_list(&wave, outline) ||
-        !wave_read(&wave, auditor->call, auditor->arena, auditor->table, auditor->source, err))
+        !batch_add_list(&batch, outline) ||
+        !batch_read(&batch, auditor->call, auditor->arena, auditor->table, auditor->source, err))
         return false;
-    *parent = (struct listed_snapshot){outline, wave.readings->list};
+    *parent = (struct listed_snapshot){outline, batch.readings->list};
     return true;
 }
 
@@ -33,23 +33,23 @@ static bool count_manifests(const struct auditor *auditor, struct list_audit *au
     *has_all = true;
     for (size_t first = 0, next = 0; *has_all && first < audit->differing.count; first = next) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(auditor->arena, err);
-        struct wave wave = {0};
-        while (next < audit->differing.count && wave_add_manifest(&wave, audit->differing.items[next]))
+        struct manifest_batch batch = {0};
+        while (next < audit->differing.count && batch_add_manifest(&batch, audit->differing.items[next]))
             next++;
-        if (!holder || !wave_read(&wave, auditor->call, holder, auditor->table, auditor->source, err))
+        if (!holder || !batch_read(&batch, auditor->call, holder, auditor->table, auditor->source, err))
             return false;
-        for (size_t i = 0; i < wave.count; i++) {
-            if (wave.readings[i].fault)
+        for (size_t i = 0; i < batch.count; i++) {
+            if (batch.readings[i].fault)
                 *has_all = false;
             else
-                list_audit_count(audit, first + i, wave.readings[i].manifest);
+                list_audit_count(audit, first + i, batch.readings[i].manifest);
         }
     }
     return true;
 }
 
 bool audit_list(struct call *call, struct document *table, const struct reading *reading,
-                enum wave_source source, struct error *err)
+                enum batch_source source, struct error *err)
 {
     if (!reading->list->may_be_cut_short)
         return true;

@@ -8,4 +8,4 @@
  * Passing does not prove it whole, so deletions must still heed `may_be_cut_short`.
  */
 bool audit_list(struct call *call, struct document *table, const struct reading *reading,
-                enum wave_source source, struct error *err) MUST_CHECK;
+                enum batch_source source, struct error *err) MUST_CHECK;

@@ -22,20 +22,21 @@ struct fetch {
     ARRAY(struct miss) misses;
 };
 
-bool wave_add_list(struct wave *wave, const struct snapshot_outline *snapshot)
+bool batch_add_list(struct manifest_batch *batch, const struct snapshot_outline *snapshot)
 {
-    if (wave->count == WAVE_MAX_FILES)
+    if (batch->count == MANIFEST_BATCH_MAX_FILES)
         return false;
-    wave->readings[wave->count++] = (struct reading){.snapshot = snapshot};
+    batch->readings[batch->count++] = (struct reading){.snapshot = snapshot};
     return true;
 }
 
-bool wave_add_manifest(struct wave *wave, const struct manifest_file *listed)
+bool batch_add_manifest(struct manifest_batch *batch, const struct manifest_file *listed)
 {
-    if (wave->count == WAVE_MAX_FILES || (wave->count && listed->length > WAVE_MAX_BYTES - wave->bytes))
+    if (batch->count == MANIFEST_BATCH_MAX_FILES ||
+        (batch->count && listed->length > MANIFEST_BATCH_MAX_BYTES - batch->bytes))
         return false;
-    wave->readings[wave->count++] = (struct reading){.listed = listed};
-    wave->bytes += MAX(listed->length, 0);
+    batch->readings[batch->count++] = (struct reading){.listed = listed};
+    batch->bytes += MAX(listed->length, 0);
     return true;
 }
 
@@ -136,10 +137,10 @@ static bool answer_from_memory(const struct fetch *fetch, struct reading *readin
     return !cached || !is_whole(reading, cached, &doubt) || answer(fetch, reading, TAKE(cached), err);
 }
 
-static bool find_misses(struct fetch *fetch, struct wave *wave, struct error *err)
+static bool find_misses(struct fetch *fetch, struct manifest_batch *batch, struct error *err)
 {
     fetch->misses.count = 0;
-    for (struct reading *reading = wave->readings; reading < wave->readings + wave->count; reading++) {
+    for (struct reading *reading = batch->readings; reading < batch->readings + batch->count; reading++) {
         if (!reading->list && !reading->manifest && !answer_from_memory(fetch, reading, err))
             return false;
         if (!reading->list && !reading->manifest &&
@@ -152,9 +153,9 @@ static bool find_misses(struct fetch *fetch, struct wave *wave, struct error *er
 static bool read_misses(struct fetch *fetch, struct error *err)
 {
     SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(fetch->call, err);
-    bool ok =
-        occupant && (fetch->claims = claims_of_document(fetch->call, fetch->table, err)) &&
-        parallel_run(read_one, fetch, fetch->misses.count, fetch->call->is_own ? LEISURELY : URGENT, err);
+    bool ok = occupant && (fetch->claims = claims_of_document(fetch->call, fetch->table, err)) &&
+              parallel_run(read_one, fetch, fetch->misses.count,
+                           fetch->call->is_own ? PRIORITY_LOW : PRIORITY_NORMAL, err);
     for (size_t i = 0; i < fetch->misses.count; i++) {
         struct miss *miss = &fetch->misses.items[i];
         SCOPED(decoded_release) struct decoded *decoded = miss->decoded;
@@ -172,11 +173,11 @@ static bool read_misses(struct fetch *fetch, struct error *err)
     return ok;
 }
 
-bool wave_read(struct wave *wave, struct call *call, struct arena *holder, struct document *table,
-               enum wave_source source, struct error *err)
+bool batch_read(struct manifest_batch *batch, struct call *call, struct arena *holder, struct document *table,
+                enum batch_source source, struct error *err)
 {
     struct fetch fetch = {call, holder, table, source == FROM_STORAGE ? NULL : call->catalog->manifests};
-    if (!find_misses(&fetch, wave, err))
+    if (!find_misses(&fetch, batch, err))
         return false;
 
     /* The first in the table's queue reads the files, and the rest find them cached. */
@@ -184,21 +185,21 @@ bool wave_read(struct wave *wave, struct call *call, struct arena *holder, struc
     if (fetch.misses.count && fetch.cache &&
         !(ticket_take(&ticket, call->catalog->queues, TO_READ_MANIFESTS, table->pointer.id.text,
                       call->deadline, err) &&
-          find_misses(&fetch, wave, err)))
+          find_misses(&fetch, batch, err)))
         return false;
     if (fetch.cache) {
-        struct cache_figures *figures = &call->catalog->figures.manifest_cache;
-        tally_add(&figures->hits, (int64_t)(wave->count - fetch.misses.count));
-        tally_add(&figures->misses, (int64_t)fetch.misses.count);
+        struct cache_metrics *metrics = &call->catalog->metrics.manifest_cache;
+        tally_add(&metrics->hits, (int64_t)(batch->count - fetch.misses.count));
+        tally_add(&metrics->misses, (int64_t)fetch.misses.count);
     }
     return !fetch.misses.count || read_misses(&fetch, err);
 }
 
-bool wave_check(const struct wave *wave, struct error *err)
+bool batch_check(const struct manifest_batch *batch, struct error *err)
 {
-    for (size_t i = 0; i < wave->count; i++) {
-        if (wave->readings[i].fault) {
-            *err = *wave->readings[i].fault;
+    for (size_t i = 0; i < batch->count; i++) {
+        if (batch->readings[i].fault) {
+            *err = *batch->readings[i].fault;
             return false;
         }
     }

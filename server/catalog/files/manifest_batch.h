@@ -7,8 +7,8 @@
 #include "iceberg/table/table_read.h"
 
 enum {
-    WAVE_MAX_FILES = 32,
-    WAVE_MAX_BYTES = 32 * 1024 * 1024, /* as they are stored; the first file may be larger */
+    MANIFEST_BATCH_MAX_FILES = 32,
+    MANIFEST_BATCH_MAX_BYTES = 32 * 1024 * 1024, /* as they are stored; the first file may be larger */
 };
 
 struct reading {
@@ -24,24 +24,24 @@ struct reading {
 };
 
 /* A zeroed one is empty. It borrows the questions. */
-struct wave {
-    struct reading readings[WAVE_MAX_FILES];
+struct manifest_batch {
+    struct reading readings[MANIFEST_BATCH_MAX_FILES];
     size_t count;
     int64_t bytes;
 };
 
-/* Both are false if the wave is full. */
-bool wave_add_list(struct wave *wave, const struct snapshot_outline *snapshot);
-bool wave_add_manifest(struct wave *wave, const struct manifest_file *listed);
+/* Both are false if the batch is full. */
+bool batch_add_list(struct manifest_batch *batch, const struct snapshot_outline *snapshot);
+bool batch_add_manifest(struct manifest_batch *batch, const struct manifest_file *listed);
 
-enum wave_source {
+enum batch_source {
     FROM_CACHE_OR_STORAGE,
     FROM_STORAGE, /* for deletions, which go by what is there now, and should not crowd the cache */
 };
 
 /* The answers last as long as `holder`, and count against its budget. A fault in one file is no failure. */
-bool wave_read(struct wave *wave, struct call *call, struct arena *holder, struct document *table,
-               enum wave_source source, struct error *err) MUST_CHECK;
+bool batch_read(struct manifest_batch *batch, struct call *call, struct arena *holder, struct document *table,
+                enum batch_source source, struct error *err) MUST_CHECK;
 
 /* Fails with the first fault, if there is one. */
-bool wave_check(const struct wave *wave, struct error *err) MUST_CHECK;
+bool batch_check(const struct manifest_batch *batch, struct error *err) MUST_CHECK;

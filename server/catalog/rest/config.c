@@ -42,7 +42,7 @@ static const struct location *find_only_host(const struct warehouse *warehouse, 
     const struct location *found = NULL;
     for (size_t i = 0; i < warehouse->prefixes.count; i++) {
         const struct prefix *prefix = &warehouse->prefixes.items[i];
-        if (prefix->location.kind != kind || prefix->ground == GROUND_IMPORT)
+        if (prefix->location.kind != kind || prefix->role == PREFIX_IMPORT)
             continue;
         if (found && !slice_equals(host_of(found), host_of(&prefix->location)))
             return NULL;
@@ -70,7 +70,7 @@ bool catalog_write_config(struct call *call, const char *warehouse, struct buf *
     if (!warehouse || !*warehouse)
         warehouse = call->warehouse_name;
     if (!call_confirm(call, err) || !find_key(call->arena, warehouse, &key, err) ||
-        !store_find_warehouse(call->store, call->arena, warehouse, key, &row, err))
+        !db_find_warehouse(call->db, call->arena, warehouse, key, &row, err))
         return false;
     bool is_visible = false;
     if (uuid_is_set(&row.id) && !call_can_see_warehouse(call, row.name, &row.id, &is_visible, err))
@@ -95,5 +95,5 @@ bool catalog_write_config(struct call *call, const char *warehouse, struct buf *
 
 bool catalog_check_ready(struct call *call, struct error *err)
 {
-    return store_ping(call->store, call->arena, err);
+    return db_ping(call->db, call->arena, err);
 }

@@ -4,8 +4,8 @@
 #include "catalog/access/access.h"
 #include "catalog/rest/namespaces.h"
 #include "catalog/warehouse.h"
-#include "iceberg/view/function_metadata.h"
 #include "db/functions.h"
+#include "iceberg/view/function_metadata.h"
 
 struct definition {
     const struct identifier *identifier;
@@ -17,8 +17,8 @@ static bool require(struct call *call, struct arena *arena, const struct identif
 {
     if (!authorise_namespace(call, &identifier->namespace, call->needs, err) ||
         !call_find_warehouse(call, err) ||
-        !store_find_function(call->store, arena, &call->warehouse->id, identifier->namespace.path,
-                             identifier->name, metadata, err))
+        !db_find_function(call->db, arena, &call->warehouse->id, identifier->namespace.path, identifier->name,
+                          metadata, err))
         return false;
     return *metadata ||
            (namespace_require(call, arena, &identifier->namespace, err) &&

@@ -34,7 +34,7 @@ static bool store_outcome(struct call *call, bool ok, const struct error *outcom
         record = (struct record){RECORD_RELATION, call->document->pointer.id.text};
     else if (call->json)
         record = (struct record){RECORD_JSON, call->json};
-    return (ok || record.content) && store_record_outcome(call->store, &call->key, &record, err);
+    return (ok || record.content) && db_record_outcome(call->db, &call->key, &record, err);
 }
 
 static bool replay_staged(struct call *call, const char *metadata, struct error *err)
@@ -87,7 +87,7 @@ bool call_settle_key(struct call *call, bool ok, struct error *err)
     /* The key is taken, or the server is in trouble. Either way an earlier outcome is the better answer. */
     const char *fingerprint = NULL;
     struct record record;
-    if (!store_find_outcome(call->store, call->arena, &call->key, &fingerprint, &record, &trouble) ||
+    if (!db_find_outcome(call->db, call->arena, &call->key, &fingerprint, &record, &trouble) ||
         !fingerprint) {
         if (err->kind == ERR_KEY_TAKEN)
             error_set(err, ERR_COMMIT_STATE_UNKNOWN,

@@ -3,8 +3,8 @@
 #include "base/encoding.h"
 #include "base/json/write.h"
 #include "catalog/access/access.h"
-#include "catalog/rest/namespaces.h"
 #include "catalog/access/visibility.h"
+#include "catalog/rest/namespaces.h"
 #include "catalog/warehouse.h"
 #include "db/functions.h"
 #include "db/namespaces.h"
@@ -43,22 +43,22 @@ static bool fetch_granted(struct call *call, enum listed what, const char *path,
         return call_list_granted_namespaces(call, path, range, listing, err);
     if (what == LISTED_FUNCTIONS)
         return true; /* a function has no grants of its own */
-    return store_list_granted_relations(call->store, call->arena, call->caller->grantees,
-                                        &call->warehouse->id, path, kind_of(what), range, listing, err);
+    return db_list_granted_relations(call->db, call->arena, call->caller->grantees, &call->warehouse->id,
+                                     path, kind_of(what), range, listing, err);
 }
 
 static bool fetch(struct call *call, enum listed what, const char *path, struct listing_range range,
                   struct listing *listing, struct error *err)
 {
-    struct store *store = call->store;
+    struct db *db = call->db;
     const struct uuid *warehouse = &call->warehouse->id;
     if (!call->rights)
         return fetch_granted(call, what, path, range, listing, err);
     if (what == LISTED_NAMESPACES)
-        return store_list_namespaces(store, call->arena, warehouse, path, range, listing, err);
+        return db_list_namespaces(db, call->arena, warehouse, path, range, listing, err);
     if (what == LISTED_FUNCTIONS)
-        return store_list_functions(store, call->arena, warehouse, path, range, listing, err);
-    return store_list_relations(store, call->arena, warehouse, path, kind_of(what), range, listing, err);
+        return db_list_functions(db, call->arena, warehouse, path, range, listing, err);
+    return db_list_relations(db, call->arena, warehouse, path, kind_of(what), range, listing, err);
 }
 
 static void write_item(struct buf *out, enum listed what, const char *path, const char *name)

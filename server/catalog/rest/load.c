@@ -2,8 +2,8 @@
 
 #include "catalog/access/access.h"
 #include "catalog/cache.h"
-#include "catalog/rest/delegation.h"
 #include "catalog/files/metadata_files.h"
+#include "catalog/rest/delegation.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
 
@@ -13,8 +13,7 @@ static void explain_failed_read(struct call *call, const struct pointer *pointer
     struct pointer now;
     if (err->kind == ERR_BAD_REQUEST || err->kind == ERR_TOO_LARGE)
         err->kind = ERR_INTERNAL;
-    if (err->kind == ERR_NOT_FOUND &&
-        store_find_relation(call->store, call->arena, pointer->id.text, &now, err) &&
+    if (err->kind == ERR_NOT_FOUND && db_find_relation(call->db, call->arena, pointer->id.text, &now, err) &&
         now.version != pointer->version)
         error_set(err, ERR_RACE_LOST, "Later commits have removed the file");
 }
@@ -37,7 +36,7 @@ static struct document *read_and_keep(struct call *call, const struct pointer *p
 static struct document *find_cached(struct call *call, const struct pointer *pointer)
 {
     struct document *document = cache_find(call->catalog->cache, pointer);
-    tally_add(&call->catalog->figures.metadata_cache.hits, document != NULL);
+    tally_add(&call->catalog->metrics.metadata_cache.hits, document != NULL);
     return document;
 }
 
@@ -53,7 +52,7 @@ struct document *document_for_pointer(struct call *call, const struct pointer *p
                      err))
         return NULL;
     document = find_cached(call, pointer);
-    tally_add(&call->catalog->figures.metadata_cache.misses, !document);
+    tally_add(&call->catalog->metrics.metadata_cache.misses, !document);
     return document ? document : read_and_keep(call, pointer, err);
 }
 
@@ -126,7 +125,7 @@ bool catalog_load(struct call *call, const struct load *load, const struct looku
 static bool attempt_load_by_id(struct call *call, struct arena *scratch, void *id, struct error *err)
 {
     struct pointer pointer;
-    if (!store_find_relation(call->store, scratch, id, &pointer, err))
+    if (!db_find_relation(call->db, scratch, id, &pointer, err))
         return false;
     if (!uuid_is_set(&pointer.id))
         return fail(err, ERR_NOT_FOUND, "The table or view is no longer known");
@@ -166,7 +165,7 @@ bool catalog_finish_warm_load(struct call *call, const struct load *load, const 
 
     SCOPED(document_release) struct document *document = cache_find(call->catalog->cache, &found->pointer);
     *finished = document && document_has_form(document, load->form) && !storage_has_lost(&document->file);
-    tally_add(&call->catalog->figures.metadata_cache.hits, *finished);
+    tally_add(&call->catalog->metrics.metadata_cache.hits, *finished);
     if (*finished)
         call_return_document(call, document);
     return true;

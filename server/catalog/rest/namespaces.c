@@ -22,7 +22,7 @@ static bool find(struct call *call, struct arena *arena, const char *path, struc
                  struct error *err)
 {
     return call_find_warehouse(call, err) &&
-           store_find_namespace(call->store, arena, &call->warehouse->id, path, row, err);
+           db_find_namespace(call->db, arena, &call->warehouse->id, path, row, err);
 }
 
 bool fail_no_such_namespace(const struct namespace_name *namespace, struct error *err)
@@ -87,7 +87,7 @@ static bool place(const struct call *call, struct arena *scratch, json_t *proper
     if (!key)
         return false;
     bool has_moved = !row->location_key || !text_equals(key, row->location_key), is_claimed = false;
-    if (has_moved && !store_is_claimed(call->store, key, &is_claimed, err))
+    if (has_moved && !db_is_claimed(call->db, key, &is_claimed, err))
         return false;
     row->location_key = key;
     if (!is_claimed)
@@ -209,7 +209,7 @@ static bool add_with_ancestors(struct call *call, struct change *change, const s
             return false;
     }
     if (!manages_warehouse(call))
-        change_refuse_foreign_ground(change, row->path, row->location_key);
+        change_refuse_others_location(change, row->path, row->location_key);
     change_create_namespace(change, row, parent);
     change_credit_creator(change, call, row->path, NULL);
     return true;
@@ -334,7 +334,7 @@ static bool attempt_drop(struct call *call, struct arena *scratch, void *context
     const char *content;
     if (!authorise_namespace(call, namespace, call->needs, err) ||
         !require(call, scratch, namespace, &row, err) ||
-        !store_find_namespace_content(call->store, scratch, &call->warehouse->id, row.path, &content, err))
+        !db_find_namespace_content(call->db, scratch, &call->warehouse->id, row.path, &content, err))
         return false;
     if (content)
         return fail(err, ERR_NAMESPACE_NOT_EMPTY, "Namespace %s is not empty: it holds %s", namespace->dotted,

@@ -26,11 +26,11 @@ static bool fail_in_manifest(const struct manifest_file *file, struct error *err
     return fail_within(err, "Cannot plan with the manifest %s", file->path);
 }
 
-static bool read_wave(const struct planner *planner, struct wave *wave, struct arena *holder,
-                      struct error *err)
+static bool read_batch(const struct planner *planner, struct manifest_batch *batch, struct arena *holder,
+                       struct error *err)
 {
-    return wave_read(wave, planner->call, holder, planner->table, FROM_CACHE_OR_STORAGE, err) &&
-           wave_check(wave, err);
+    return batch_read(batch, planner->call, holder, planner->table, FROM_CACHE_OR_STORAGE, err) &&
+           batch_check(batch, err);
 }
 
 static bool choose_from_list(struct planner *planner, const struct reading *reading, struct error *err)
@@ -63,37 +63,37 @@ static bool choose_manifests(struct planner *planner, struct error *err)
     const struct snapshot_outline *snapshots = planner->request->snapshots.items;
     for (size_t next = 0, count = planner->request->snapshots.count; next < count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(planner->call->arena, err);
-        struct wave wave = {0};
-        while (next < count && wave_add_list(&wave, &snapshots[next]))
+        struct manifest_batch batch = {0};
+        while (next < count && batch_add_list(&batch, &snapshots[next]))
             next++;
-        if (!holder || !read_wave(planner, &wave, holder, err))
+        if (!holder || !read_batch(planner, &batch, holder, err))
             return false;
-        for (size_t i = 0; i < wave.count; i++)
-            if (!choose_from_list(planner, &wave.readings[i], err))
+        for (size_t i = 0; i < batch.count; i++)
+            if (!choose_from_list(planner, &batch.readings[i], err))
                 return false;
     }
     return true;
 }
 
 static bool read_manifests(const struct planner *planner, const struct sources *sources, size_t first,
-                           struct arena *holder, struct wave *wave, struct error *err)
+                           struct arena *holder, struct manifest_batch *batch, struct error *err)
 {
-    *wave = (struct wave){0};
-    for (size_t next = first; next < sources->count && wave_add_manifest(wave, &sources->items[next].file);)
+    *batch = (struct manifest_batch){0};
+    for (size_t next = first; next < sources->count && batch_add_manifest(batch, &sources->items[next].file);)
         next++;
-    return read_wave(planner, wave, holder, err);
+    return read_batch(planner, batch, holder, err);
 }
 
 static bool add_deletes(const struct planner *planner, struct error *err)
 {
-    struct wave wave;
-    for (size_t first = 0; first < planner->deletes.count; first += wave.count) {
-        if (!read_manifests(planner, &planner->deletes, first, planner->call->arena, &wave, err))
+    struct manifest_batch batch;
+    for (size_t first = 0; first < planner->deletes.count; first += batch.count) {
+        if (!read_manifests(planner, &planner->deletes, first, planner->call->arena, &batch, err))
             return false;
-        for (size_t i = 0; i < wave.count; i++)
+        for (size_t i = 0; i < batch.count; i++)
             if (!scan_add_deletes(planner->scan, &planner->deletes.items[first + i],
-                                  wave.readings[i].manifest, err))
-                return fail_in_manifest(wave.readings[i].listed, err);
+                                  batch.readings[i].manifest, err))
+                return fail_in_manifest(batch.readings[i].listed, err);
     }
     return true;
 }
@@ -102,14 +102,14 @@ static bool add_data(const struct planner *planner, struct plan_cursor *cursor, 
                      struct error *err)
 {
     SCOPED(arena_free) struct arena *holder = arena_new_scratch(planner->call->arena, err);
-    struct wave wave;
-    if (!holder || !read_manifests(planner, &planner->data, cursor->manifest, holder, &wave, err))
+    struct manifest_batch batch;
+    if (!holder || !read_manifests(planner, &planner->data, cursor->manifest, holder, &batch, err))
         return false;
-    for (size_t i = 0; i < wave.count; i++) {
-        const struct manifest *manifest = wave.readings[i].manifest;
+    for (size_t i = 0; i < batch.count; i++) {
+        const struct manifest *manifest = batch.readings[i].manifest;
         if (!scan_add_data(planner->scan, &planner->data.items[cursor->manifest], manifest, &cursor->entry,
                            err))
-            return fail_in_manifest(wave.readings[i].listed, err);
+            return fail_in_manifest(batch.readings[i].listed, err);
         if ((*is_full = cursor->entry < manifest->entries.count))
             break;
         *cursor = (struct plan_cursor){cursor->manifest + 1};

@@ -49,7 +49,7 @@ bool catalog_plan_scan(struct call *call, const struct identifier *identifier, c
         return fail(err, ERR_TOO_LARGE, "The scan request is larger than the limit of %d bytes",
                     MAX_REQUEST_LEN);
     return plan.request && write_page(call, table, &scan, &plan.id, NULL, err) &&
-           (call->applied = store_add_plan(call->store, &plan, PLAN_LIFETIME_MS, err));
+           (call->applied = db_add_plan(call->db, &plan, PLAN_LIFETIME_MS, err));
 }
 
 static bool fail_no_such_plan(enum error_kind kind, const char *text, struct error *err)
@@ -81,7 +81,7 @@ bool catalog_fetch_plan(struct call *call, const struct identifier *identifier, 
         return false;
     struct plan_row plan = {.relation_id = table->pointer.id};
     bool found = false;
-    if (uuid_parse(plan_id, &plan.id) && !store_find_plan(call->store, call->arena, &plan, &found, err))
+    if (uuid_parse(plan_id, &plan.id) && !db_find_plan(call->db, call->arena, &plan, &found, err))
         return false;
     if (!found)
         return fail_no_such_plan(ERR_NO_SUCH_PLAN, plan_id, err);
@@ -127,7 +127,7 @@ bool catalog_fetch_scan_tasks(struct call *call, const struct identifier *identi
         return fail_no_such_plan(ERR_NO_SUCH_PLAN_TASK, text, err);
     struct plan_row plan = {.id = task.plan_id, .relation_id = table->pointer.id};
     bool found = false;
-    if (!store_find_plan(call->store, call->arena, &plan, &found, err))
+    if (!db_find_plan(call->db, call->arena, &plan, &found, err))
         return false;
     return found && plan.request ? write_page_again(call, table, &plan, &task.cursor, err)
                                  : fail_no_such_plan(ERR_NO_SUCH_PLAN_TASK, text, err);
@@ -140,6 +140,6 @@ bool catalog_cancel_plan(struct call *call, const struct identifier *identifier,
     if (!target_look_up(call, call->arena, &target, err) || !target_require(&target, err))
         return false;
     struct plan_row plan = {.relation_id = target.found.pointer.id};
-    return (!uuid_parse(plan_id, &plan.id) || store_cancel_plan(call->store, &plan, &call->applied, err)) &&
+    return (!uuid_parse(plan_id, &plan.id) || db_cancel_plan(call->db, &plan, &call->applied, err)) &&
            (call->applied || fail_no_such_plan(ERR_NO_SUCH_PLAN, plan_id, err));
 }

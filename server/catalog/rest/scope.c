@@ -37,7 +37,7 @@ static bool find_staged_claims(struct call *call, const struct identifier *ident
     const struct lookup name = {.namespace = identifier->namespace.path,
                                 .name = identifier->name,
                                 .warehouse_id = call->warehouse->id};
-    return store_list_staged_claims(call->store, call->arena, &name, call->principal, keys, err);
+    return db_list_staged_claims(call->db, call->arena, &name, call->principal, keys, err);
 }
 
 bool scope_of_document(struct call *call, const struct identifier *identifier, struct document *document,

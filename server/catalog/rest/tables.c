@@ -4,11 +4,11 @@
 #include "catalog/files/metadata_files.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
+#include "db/jobs.h"
 #include "iceberg/table/metrics_report.h"
 #include "iceberg/table/table_commit.h"
 #include "iceberg/table/table_create.h"
 #include "iceberg/table/table_read.h"
-#include "db/jobs.h"
 
 #include <inttypes.h>
 
@@ -89,7 +89,7 @@ static bool check_foundations(struct call *call, const struct table_commit *comm
         int64_t id = commit->foundations.items[i];
         bool has_expired = false;
         if (table_find(base->table, SECTION_SNAPSHOTS, id) == NOWHERE &&
-            !store_has_expired(call->store, &base->pointer.id, id, &has_expired, err))
+            !db_has_expired(call->db, &base->pointer.id, id, &has_expired, err))
             return false;
         if (has_expired)
             return fail(err, ERR_COMMIT_FAILED,

@@ -35,7 +35,7 @@ bool database_open(struct arena *arena, const struct daemon_settings *settings, 
             return false;
         database->options.url = private_postgres_url(database->private_server);
     }
-    if (store_migrate(&database->options, &database->migration, err))
+    if (db_migrate(&database->options, &database->migration, err))
         return true;
     if (settings->database_url && err->kind == ERR_UNAVAILABLE)
         error_prefix(err, "--database-url");

@@ -6,7 +6,7 @@
 #include "db/private_postgres.h"
 
 struct database {
-    struct store_options options;
+    struct db_options options;
     struct private_postgres *private_server; /* NULL with --database-url; stops when the arena is freed */
     struct migration_report migration;
 };

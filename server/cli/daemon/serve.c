@@ -123,7 +123,7 @@ static struct catalog_options catalog_options_from(const struct daemon_settings 
 {
     return (struct catalog_options){
         .budget = budget,
-        .store = database->options,
+        .db = database->options,
         .auth = entrance->auth,
         .allowed_locations = settings->allowed_locations,
         .import_locations = settings->import_locations,

@@ -1,8 +1,8 @@
 #include "jobs/deletion/borrow_index.h"
 
 #include "catalog/rest/load.h"
-#include "jobs/deletion/borrow_scan.h"
 #include "catalog/warehouse.h"
+#include "jobs/deletion/borrow_scan.h"
 
 enum {
     WAIT_US = 50 * 1000,
@@ -26,7 +26,7 @@ static bool scan_table(struct run *run, struct arena *arena, const struct unread
                        struct error *err)
 {
     SCOPED(call_end) struct call call = call_begin_own(run->call.catalog, arena);
-    call.store = run->call.store;
+    call.db = run->call.db;
     call.warehouse_name = table->warehouse;
     if (!call_adopt_warehouse(&call, &(struct lookup){.warehouse_id = table->warehouse_id}, err))
         return false;
@@ -35,7 +35,7 @@ static bool scan_table(struct run *run, struct arena *arena, const struct unread
     for (int round = 0; round < MAX_ROUNDS; round++) {
         int64_t version = pointer.version;
         if (!scan_version(run, &call, &pointer, is_whole, err) ||
-            (!*is_whole && !store_find_relation(call.store, arena, table->pointer.id.text, &pointer, err)))
+            (!*is_whole && !db_find_relation(call.db, arena, table->pointer.id.text, &pointer, err)))
             return false;
         if (pointer.version <= version)
             break;
@@ -57,19 +57,19 @@ static bool read_table(struct run *run, struct arena *arena, const struct unread
                 table->name, table->warehouse);
         is_whole = false;
     }
-    return store_finish_reading(run->call.store, &run->lease, table, is_whole, err);
+    return db_finish_reading(run->call.db, &run->lease, table, is_whole, err);
 }
 
 /* Reads the tables that have changed so far, or waits while other jobs do. */
 static bool catch_up(struct run *run, bool *was_behind, struct error *err)
 {
     int64_t position;
-    if (!store_note_changed_tables(run->call.store, &position, err))
+    if (!db_note_changed_tables(run->call.db, &position, err))
         return false;
     for (*was_behind = false;; *was_behind = true) {
         SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->call.arena, err);
         struct unread_table table;
-        if (!arena || !store_take_unread_table(run->call.store, arena, &run->lease, position, &table, err))
+        if (!arena || !db_take_unread_table(run->call.db, arena, &run->lease, position, &table, err))
             return false;
         if (!table.must_wait)
             return true;

@@ -1,12 +1,12 @@
 #include "jobs/deletion/borrow_scan.h"
 
 #include "base/encoding.h"
-#include "catalog/files/claims.h"
 #include "catalog/digest.h"
+#include "catalog/files/claims.h"
 #include "catalog/files/manifest_batch.h"
+#include "catalog/warehouse.h"
 #include "jobs/deletion/folders.h"
 #include "jobs/deletion/walk.h"
-#include "catalog/warehouse.h"
 
 struct scan {
     struct run *run;
@@ -85,8 +85,8 @@ static bool record(struct scan *scan, struct read_manifest row, const char *path
         if (entry->status != ENTRY_DELETED && !add_path(scan, &borrowing, entry->path, err))
             return false;
     }
-    return store_record_manifest(scan->call->store, scratch, &scan->run->lease, &scan->table->pointer.id,
-                                 &row, &borrowing.digests, err);
+    return db_record_manifest(scan->call->db, scratch, &scan->run->lease, &scan->table->pointer.id, &row,
+                              &borrowing.digests, err);
 }
 
 /* A file that is gone leads to nothing. One that is damaged, or outside the claims, may lead to anything. */
@@ -102,14 +102,14 @@ static bool record_reading(struct scan *scan, int64_t digest, const struct readi
 }
 
 /* Clears `*is_whole` for a fault that putting the file back would mend. */
-static bool read_wave(struct scan *scan, struct wave *wave, struct arena *holder, bool *is_whole,
-                      struct error *err)
+static bool read_batch(struct scan *scan, struct manifest_batch *batch, struct arena *holder, bool *is_whole,
+                       struct error *err)
 {
     if (!holder || !run_carry_on(scan->run, err) ||
-        !wave_read(wave, scan->call, holder, scan->table, FROM_STORAGE, err))
+        !batch_read(batch, scan->call, holder, scan->table, FROM_STORAGE, err))
         return false;
-    for (size_t i = 0; i < wave->count; i++) {
-        const struct error *fault = wave->readings[i].fault;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct error *fault = batch->readings[i].fault;
         *is_whole &= !fault || fault->kind == ERR_FORBIDDEN;
         scan->run->progress.manifests_read += !fault;
     }
@@ -133,7 +133,7 @@ struct unread {
     struct digests digests;
 };
 
-static bool find_unread(struct scan *scan, struct arena *arena, const struct wave *lists,
+static bool find_unread(struct scan *scan, struct arena *arena, const struct manifest_batch *lists,
                         struct unread *unread, struct error *err)
 {
     for (const struct reading *reading = lists->readings; reading < lists->readings + lists->count;
@@ -156,16 +156,16 @@ static bool read_manifests(struct scan *scan, const struct unread *unread, struc
 {
     for (size_t first = 0; first < unread->files.count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(scan->arena, err);
-        struct wave wave = {0};
+        struct manifest_batch batch = {0};
         for (size_t next = first; next < unread->files.count; next++)
-            if (!wave_add_manifest(&wave, unread->files.items[next]))
+            if (!batch_add_manifest(&batch, unread->files.items[next]))
                 break;
-        if (!read_wave(scan, &wave, holder, &scan->has_all_manifests, err))
+        if (!read_batch(scan, &batch, holder, &scan->has_all_manifests, err))
             return false;
-        for (size_t i = 0; i < wave.count; i++)
-            if (!record_reading(scan, unread->digests.items[first + i], &wave.readings[i], err))
+        for (size_t i = 0; i < batch.count; i++)
+            if (!record_reading(scan, unread->digests.items[first + i], &batch.readings[i], err))
                 return false;
-        first += wave.count;
+        first += batch.count;
     }
     return true;
 }
@@ -175,15 +175,15 @@ static bool read_snapshots(struct scan *scan, const size_t *positions, const int
                            struct error *err)
 {
     SCOPED(arena_free) struct arena *holder = arena_new_scratch(scan->arena, err);
-    struct snapshot_outline snapshots[WAVE_MAX_FILES];
-    struct wave lists = {0};
+    struct snapshot_outline snapshots[MANIFEST_BATCH_MAX_FILES];
+    struct manifest_batch lists = {0};
     for (size_t i = 0; holder && i < count; i++) {
         if (!table_read_snapshot(holder, scan->table->table, positions[i], &snapshots[i], err))
             return false;
-        wave_add_list(&lists, &snapshots[i]);
+        batch_add_list(&lists, &snapshots[i]);
     }
     struct unread unread = {0};
-    if (!read_wave(scan, &lists, holder, &scan->has_all_lists, err) ||
+    if (!read_batch(scan, &lists, holder, &scan->has_all_lists, err) ||
         !find_unread(scan, holder, &lists, &unread, err) || !read_manifests(scan, &unread, err))
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -249,9 +249,9 @@ static bool scan_snapshots(struct scan *scan, struct error *err)
         positions[count] = i;
         digests[count++] = digests[i];
     }
-    for (size_t first = 0; first < count; first += WAVE_MAX_FILES)
-        if (!read_snapshots(scan, positions + first, digests + first, MIN(count - first, WAVE_MAX_FILES),
-                            err))
+    for (size_t first = 0; first < count; first += MANIFEST_BATCH_MAX_FILES)
+        if (!read_snapshots(scan, positions + first, digests + first,
+                            MIN(count - first, MANIFEST_BATCH_MAX_FILES), err))
             return false;
     return true;
 }
@@ -264,8 +264,8 @@ static bool forget_unnamed(const struct scan *scan, struct error *err)
         if (!map_has(&scan->named, key_of_id(digest)) && !array_append(scan->arena, &unnamed, digest, err))
             return false;
     }
-    return store_forget_manifests(scan->call->store, scan->arena, &scan->run->lease, &scan->table->pointer.id,
-                                  &unnamed, err);
+    return db_forget_manifests(scan->call->db, scan->arena, &scan->run->lease, &scan->table->pointer.id,
+                               &unnamed, err);
 }
 
 bool borrow_scan(struct run *run, struct call *call, struct document *table, bool *is_whole,
@@ -279,7 +279,7 @@ bool borrow_scan(struct run *run, struct call *call, struct document *table, boo
                         arena ? claims_of_document(call, table, err) : NULL,
                         .has_all_lists = true,
                         .has_all_manifests = true};
-    if (!scan.claims || !store_list_read_manifests(call->store, arena, &table->pointer.id, &scan.before, err))
+    if (!scan.claims || !db_list_read_manifests(call->db, arena, &table->pointer.id, &scan.before, err))
         return false;
     bool repeated;
     for (size_t i = 0; i < scan.before.count; i++) {

@@ -1,11 +1,11 @@
 #include "jobs/deletion/loans.h"
 
-#include "catalog/files/claims.h"
+#include "base/map.h"
 #include "catalog/digest.h"
+#include "catalog/files/claims.h"
+#include "db/borrowed.h"
 #include "jobs/deletion/borrow_index.h"
 #include "jobs/deletion/folders.h"
-#include "base/map.h"
-#include "db/borrowed.h"
 
 static bool count_loan(struct run *run, const struct loan *loan, struct error *err)
 {
@@ -45,7 +45,7 @@ bool loans_find(struct run *run, const struct location *const *files, size_t cou
 
     struct loans loans;
     if (!borrow_index_update(run, err) ||
-        !store_find_loans(run->call.store, arena, &run->lease.relation_id, &names, &folders, &loans, err))
+        !db_find_loans(run->call.db, arena, &run->lease.relation_id, &names, &folders, &loans, err))
         return false;
     struct map positions = {0}; /* in `loans`, by digest */
     for (size_t i = 0; i < loans.count; i++) {

@@ -51,14 +51,15 @@ bool lost_manifests_visit(struct walk *walk, struct error *err)
     run->progress.doubtful = (struct path_list){0};
     for (size_t next = 0; next < search.strays.count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(arena, err);
-        struct wave wave = {0};
-        while (next < search.strays.count && wave_add_manifest(&wave, &search.strays.items[next]))
+        struct manifest_batch batch = {0};
+        while (next < search.strays.count && batch_add_manifest(&batch, &search.strays.items[next]))
             next++;
         if (!holder || !run_carry_on(run, err) ||
-            !wave_read(&wave, &run->call, holder, run->document, FROM_STORAGE, err))
+            !batch_read(&batch, &run->call, holder, run->document, FROM_STORAGE, err))
             return false;
         /* A file that is no manifest, such as a list, has a fault instead. */
-        for (const struct reading *reading = wave.readings; reading < wave.readings + wave.count; reading++)
+        for (const struct reading *reading = batch.readings; reading < batch.readings + batch.count;
+             reading++)
             if (reading->manifest && would_fit(reading->manifest, &walk->gap) &&
                 !visit_manifest(walk, reading, err))
                 return false;

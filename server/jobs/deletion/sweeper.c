@@ -1,13 +1,13 @@
 #include "jobs/deletion/sweeper.h"
 
 #include "base/parallel.h"
-#include "catalog/files/claims.h"
 #include "catalog/digest.h"
+#include "catalog/files/claims.h"
 #include "catalog/files/metadata_files.h"
-#include "jobs/deletion/loans.h"
-#include "jobs/deletion/witness.h"
 #include "catalog/warehouse.h"
 #include "db/cleaned.h"
+#include "jobs/deletion/loans.h"
+#include "jobs/deletion/witness.h"
 
 enum {
     BATCH_SIZE = 1000,
@@ -183,8 +183,8 @@ static bool record_orphans(struct sweeper *sweeper, struct error *err)
             !digests_add(sweeper->batch_arena, &digests, DIGEST_FILE, slice_of(file->key), err))
             return false;
     }
-    return !digests.count || (store_record_cleaned(run->call.store, sweeper->batch_arena, &run->lease,
-                                                   run->document->uuid, &digests, err) &&
+    return !digests.count || (db_record_cleaned(run->call.db, sweeper->batch_arena, &run->lease,
+                                                run->document->uuid, &digests, err) &&
                               spare_kept(sweeper, err));
 }
 
@@ -214,7 +214,7 @@ static bool measure(void *context, size_t index, struct error *err)
 static bool finish_batch(struct sweeper *sweeper, struct error *err)
 {
     struct run *run = sweeper->walk.run;
-    if (!witness_check(run, err) || !parallel_run(measure, sweeper, sweeper->batch.count, LEISURELY, err))
+    if (!witness_check(run, err) || !parallel_run(measure, sweeper, sweeper->batch.count, PRIORITY_LOW, err))
         return false;
     drop_spared(sweeper);
     if (!spare_lent(sweeper, err) || !spare_kept(sweeper, err) ||

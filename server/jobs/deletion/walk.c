@@ -54,13 +54,14 @@ static bool meet(struct walk *walk, enum file_role role, const char **path, stru
             map_mark(arena, &walk->met, (struct key){role, slice_of(*path)}, &repeated, err));
 }
 
-static bool read_wave(const struct walk *walk, struct wave *wave, struct arena *holder, struct error *err)
+static bool read_batch(const struct walk *walk, struct manifest_batch *batch, struct arena *holder,
+                       struct error *err)
 {
     struct run *run = walk->run;
-    if (!run_carry_on(run, err) || !wave_read(wave, &run->call, holder, run->document, FROM_STORAGE, err))
+    if (!run_carry_on(run, err) || !batch_read(batch, &run->call, holder, run->document, FROM_STORAGE, err))
         return false;
-    for (size_t i = 0; i < wave->count; i++) {
-        const struct error *fault = wave->readings[i].fault;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct error *fault = batch->readings[i].fault;
         enum tolerance needed = !fault                         ? TOLERATE_NOTHING
                                 : fault->kind == ERR_FORBIDDEN ? TOLERATE_FOREIGN
                                 : fault->kind == ERR_NOT_FOUND ? TOLERATE_MISSING
@@ -117,19 +118,19 @@ static bool read_lists(struct round *round, const struct roots *roots, struct er
 {
     for (size_t next = 0; next < roots->snapshots.count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(round->arena, err);
-        struct wave wave = {0};
-        while (next < roots->snapshots.count && wave.count < WAVE_MAX_FILES) {
+        struct manifest_batch batch = {0};
+        while (next < roots->snapshots.count && batch.count < MANIFEST_BATCH_MAX_FILES) {
             const struct snapshot_outline *snapshot = &roots->snapshots.items[next++];
             const char *path = snapshot->manifest_list;
             if (path && !meet(round->walk, FILE_MANIFEST_LIST, &path, err))
                 return false;
             if (path || !snapshot->manifest_list)
-                wave_add_list(&wave, snapshot);
+                batch_add_list(&batch, snapshot);
         }
-        if (!holder || !read_wave(round->walk, &wave, holder, err))
+        if (!holder || !read_batch(round->walk, &batch, holder, err))
             return false;
-        for (size_t i = 0; i < wave.count; i++)
-            if (wave.readings[i].list && !take_list(round, &wave.readings[i], err))
+        for (size_t i = 0; i < batch.count; i++)
+            if (batch.readings[i].list && !take_list(round, &batch.readings[i], err))
                 return false;
     }
     return true;
@@ -153,13 +154,13 @@ static bool read_manifests(struct round *round, struct error *err)
 {
     for (size_t next = 0; next < round->unread.count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(round->arena, err);
-        struct wave wave = {0};
-        while (next < round->unread.count && wave_add_manifest(&wave, &round->unread.items[next]))
+        struct manifest_batch batch = {0};
+        while (next < round->unread.count && batch_add_manifest(&batch, &round->unread.items[next]))
             next++;
-        if (!holder || !read_wave(round->walk, &wave, holder, err))
+        if (!holder || !read_batch(round->walk, &batch, holder, err))
             return false;
-        for (size_t i = 0; i < wave.count; i++)
-            if (wave.readings[i].manifest && !take_manifest(round, &wave.readings[i], err))
+        for (size_t i = 0; i < batch.count; i++)
+            if (batch.readings[i].manifest && !take_manifest(round, &batch.readings[i], err))
                 return false;
     }
     return true;

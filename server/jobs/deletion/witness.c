@@ -9,13 +9,13 @@
 #include "jobs/deletion/witness.h"
 
 #include "base/json/read.h"
-#include "catalog/files/claims.h"
+#include "base/map.h"
+#include "catalog/commit/undrop_trace.h"
 #include "catalog/digest.h"
 #include "catalog/epoch.h"
+#include "catalog/files/claims.h"
 #include "catalog/files/metadata_files.h"
-#include "catalog/commit/undrop_trace.h"
 #include "jobs/deletion/folders.h"
-#include "base/map.h"
 
 enum {
     RECHECK_INTERVAL_MS = 60 * 1000
@@ -219,8 +219,8 @@ static bool record(const struct inquiry *inquiry, struct error *err)
             return false;
     }
     return (!has_new && digests.count == inquiry->known.digests.count) ||
-           store_write_known_files(inquiry->run->call.store, inquiry->arena, &inquiry->run->lease.relation_id,
-                                   &digests, err);
+           db_write_known_files(inquiry->run->call.db, inquiry->arena, &inquiry->run->lease.relation_id,
+                                &digests, err);
 }
 
 static bool account_for_files(struct inquiry *inquiry, struct error *err)
@@ -272,8 +272,7 @@ static bool check(struct run *run, bool looks_everywhere, struct error *err)
 {
     SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->call.arena, err);
     struct inquiry inquiry = {run, arena, .newest_ms = INT64_MIN};
-    if (!arena ||
-        !store_read_known_files(run->call.store, arena, &run->lease.relation_id, &inquiry.known, err))
+    if (!arena || !db_read_known_files(run->call.db, arena, &run->lease.relation_id, &inquiry.known, err))
         return false;
     bool repeated;
     for (size_t i = 0; i < inquiry.known.digests.count; i++)

@@ -5,9 +5,9 @@
 #include "jobs/deletion/sweeper.h"
 
 #include "catalog/commit/commit.h"
-#include "jobs/expire/remainder.h"
-#include "jobs/deletion/witness.h"
 #include "iceberg/table/retention.h"
+#include "jobs/deletion/witness.h"
+#include "jobs/expire/remainder.h"
 
 struct expiration {
     struct participant participant;
@@ -123,7 +123,7 @@ bool run_expire(struct run *run, struct error *err)
     const struct remainder *remainder = &run->lease.remainder;
     if (!remainder->json) {
         struct expiration expiration = {
-            {.propose = propose, .accompany = record}, run, clock_now_ms(), {run->call.arena}};
+            {.propose = propose, .add_to_swap = record}, run, clock_now_ms(), {run->call.arena}};
         bool ok = survey(&expiration, &kept, err);
         if (ok && (run->lease.is_dry_run || (!progress->snapshots && !progress->refs)))
             return true;

@@ -3,25 +3,25 @@
 
 #include "catalog/files/manifest_batch.h"
 
-static bool read_wave(struct run *run, struct wave *wave, struct arena *holder, struct document *table,
-                      struct error *err)
+static bool read_batch(struct run *run, struct manifest_batch *batch, struct arena *holder,
+                       struct document *table, struct error *err)
 {
-    return run_carry_on(run, err) && wave_read(wave, &run->call, holder, table, FROM_STORAGE, err) &&
-           wave_check(wave, err);
+    return run_carry_on(run, err) && batch_read(batch, &run->call, holder, table, FROM_STORAGE, err) &&
+           batch_check(batch, err);
 }
 
-/* A wave of the data manifests that the snapshot wrote. It moves `*next` past them. */
-static struct wave next_wave(const struct snapshot_outline *snapshot, const struct manifest_list *list,
-                             size_t *next)
+/* A batch of the data manifests that the snapshot wrote. It moves `*next` past them. */
+static struct manifest_batch next_batch(const struct snapshot_outline *snapshot,
+                                        const struct manifest_list *list, size_t *next)
 {
-    struct wave wave = {0};
+    struct manifest_batch batch = {0};
     for (; *next < list->files.count; ++*next) {
         const struct manifest_file *file = &list->files.items[*next];
         bool is_own = file->added_snapshot_id == snapshot->id || !snapshot->manifest_list;
-        if (is_own && !file->holds_deletes && !wave_add_manifest(&wave, file))
+        if (is_own && !file->holds_deletes && !batch_add_manifest(&batch, file))
             break;
     }
-    return wave;
+    return batch;
 }
 
 static void visit_manifest(const struct manifest *manifest, int64_t snapshot_id, change_visitor *visit,
@@ -40,18 +40,18 @@ bool load_visit_changes(struct load_job *load, struct document *table, size_t po
 {
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(load->run->call.arena, err);
     struct snapshot_outline snapshot;
-    struct wave wave = {0};
+    struct manifest_batch batch = {0};
     if (!scratch || !table_read_snapshot(scratch, table->table, position, &snapshot, err) ||
-        !wave_add_list(&wave, &snapshot) || !read_wave(load->run, &wave, scratch, table, err))
+        !batch_add_list(&batch, &snapshot) || !read_batch(load->run, &batch, scratch, table, err))
         return false;
-    const struct manifest_list *list = wave.readings->list;
+    const struct manifest_list *list = batch.readings->list;
     for (size_t next = 0; next < list->files.count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(scratch, err);
-        wave = next_wave(&snapshot, list, &next);
-        if (!holder || !read_wave(load->run, &wave, holder, table, err))
+        batch = next_batch(&snapshot, list, &next);
+        if (!holder || !read_batch(load->run, &batch, holder, table, err))
             return false;
-        for (size_t i = 0; i < wave.count; i++)
-            visit_manifest(wave.readings[i].manifest, snapshot.id, visit, context);
+        for (size_t i = 0; i < batch.count; i++)
+            visit_manifest(batch.readings[i].manifest, snapshot.id, visit, context);
     }
     return true;
 }

@@ -100,10 +100,10 @@ bool load_copy(struct load_job *load, struct error *err)
 {
     struct progress *progress = &load->run->progress;
     progress->phase = "copying";
-    if (!parallel_run_within(count_lanes(load), copy_one, load, load->copies.count, LEISURELY, err))
+    if (!parallel_run_within(count_lanes(load), copy_one, load, load->copies.count, PRIORITY_LOW, err))
         return false;
     /* Those without rows have needed no copy. */
     progress->files = progress->total_files;
     progress->bytes = progress->total_bytes;
-    return parallel_run(check_unchanged, load, load->chosen.count, LEISURELY, err);
+    return parallel_run(check_unchanged, load, load->chosen.count, PRIORITY_LOW, err);
 }

@@ -88,7 +88,7 @@ bool run_load(struct run *run, struct error *err)
             load.own_files.items[i]->is_superseded = true;
     }
     struct error trouble;
-    if (!parallel_run(discard_if_superseded, &load, load.own_files.count, URGENT, &trouble))
+    if (!parallel_run(discard_if_superseded, &load, load.own_files.count, PRIORITY_NORMAL, &trouble))
         log_event(LOG_WARNING, "cannot remove a load's unused files", LOG_TEXT("job", run->lease.job_id.text),
                   LOG_CAUSE(&trouble));
     return run->has_ended;

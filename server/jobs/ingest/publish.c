@@ -1,9 +1,9 @@
 /* A load's last step: its manifests, and the commit. */
 #include "jobs/ingest/job.h"
 
-#include "jobs/ingest/recount.h"
 #include "catalog/files/manifest_audit.h"
 #include "catalog/places.h"
+#include "jobs/ingest/recount.h"
 
 #include <assert.h>
 
@@ -96,16 +96,16 @@ static bool write_missing_deletions(struct publication *publication, struct docu
     struct run *run = publication->load->run;
     for (size_t next = 0; next < list->files.count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(run->call.arena, err);
-        struct wave wave = {0};
+        struct manifest_batch batch = {0};
         while (next < list->files.count && (find_deletion(publication, &list->files.items[next]) != NOWHERE ||
-                                            wave_add_manifest(&wave, &list->files.items[next])))
+                                            batch_add_manifest(&batch, &list->files.items[next])))
             next++;
-        if (!holder || !wave_read(&wave, &run->call, holder, base, FROM_STORAGE, err) ||
-            !wave_check(&wave, err))
+        if (!holder || !batch_read(&batch, &run->call, holder, base, FROM_STORAGE, err) ||
+            !batch_check(&batch, err))
             return false;
-        for (size_t i = 0; i < wave.count; i++)
+        for (size_t i = 0; i < batch.count; i++)
             if (!run_carry_on(run, err) ||
-                !write_deletion(publication, holder, base->table, &wave.readings[i], err))
+                !write_deletion(publication, holder, base->table, &batch.readings[i], err))
                 return false;
     }
     return true;
@@ -142,7 +142,7 @@ static bool build_on(struct publication *publication, struct arena *scratch, str
 {
     struct load_job *load = publication->load;
     struct snapshot_outline parent;
-    struct wave wave = {0};
+    struct manifest_batch batch = {0};
     size_t position;
     *inherited = (struct manifest_list){0};
     load->snapshot.earlier = (struct totals){0};
@@ -150,13 +150,14 @@ static bool build_on(struct publication *publication, struct arena *scratch, str
         return false;
     if (position != NOWHERE) {
         if (!table_read_snapshot(scratch, base->table, position, &parent, err) ||
-            !wave_add_list(&wave, &parent) ||
-            !wave_read(&wave, &load->run->call, scratch, base, FROM_STORAGE, err) ||
-            !wave_check(&wave, err) || !audit_list(&load->run->call, base, wave.readings, FROM_STORAGE, err))
+            !batch_add_list(&batch, &parent) ||
+            !batch_read(&batch, &load->run->call, scratch, base, FROM_STORAGE, err) ||
+            !batch_check(&batch, err) ||
+            !audit_list(&load->run->call, base, batch.readings, FROM_STORAGE, err))
             return false;
         if (!load->request.replaces)
-            return load_recount(load, &publication->recount, scratch, base, wave.readings, inherited, err);
-        *inherited = *wave.readings->list;
+            return load_recount(load, &publication->recount, scratch, base, batch.readings, inherited, err);
+        *inherited = *batch.readings->list;
     }
     return !load->request.replaces || delete_all(publication, base, inherited, err);
 }
@@ -232,7 +233,7 @@ static bool prepare_commit(struct publication *publication, struct error *err)
 bool load_publish(struct load_job *load, struct error *err)
 {
     struct run *run = load->run;
-    struct publication publication = {{.propose = propose, .accompany = end_job},
+    struct publication publication = {{.propose = propose, .add_to_swap = end_job},
                                       load,
                                       place_for_metadata(run->call.arena, run->document, err)};
     run->progress.phase = "committing";

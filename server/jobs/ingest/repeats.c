@@ -7,9 +7,9 @@
  */
 #include "jobs/ingest/job.h"
 
+#include "catalog/admin/row_counts.h"
 #include "catalog/commit/lineage.h"
 #include "catalog/commit/summary.h"
-#include "catalog/admin/row_counts.h"
 #include "iceberg/metadata/snapshot.h"
 
 /* What is known of one branch. */
@@ -24,7 +24,7 @@ struct branch {
     struct map effects; /* for each load's id, the strongest of the snapshots since */
     bool deleted_last;  /* there were deletes, and no rewrite since */
     ARRAY(size_t)
-        removals; /* the positions of the snapshots that deleted whole files, and have not expired */
+    removals; /* the positions of the snapshots that deleted whole files, and have not expired */
 
     /* From manifests. */
     struct map positions; /* in `load->earlier`, by the path of the copy */
@@ -171,8 +171,8 @@ bool load_find_earlier(struct load_job *load, struct error *err)
     for (size_t i = 0; i < sources->count; i++)
         if (!(names.names[i] = source_digest_location(scratch, &sources->items[i], err)))
             return false;
-    return store_find_loaded_files(call->store, call->arena, &load->run->lease.relation_id, &names,
-                                   &load->earlier, err);
+    return db_find_loaded_files(call->db, call->arena, &load->run->lease.relation_id, &names, &load->earlier,
+                                err);
 }
 
 static bool drop_other_versions(struct load_job *load, struct arena *scratch, struct error *err)

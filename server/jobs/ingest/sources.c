@@ -1,11 +1,11 @@
 #include "jobs/ingest/sources.h"
 
+#include "base/map.h"
 #include "base/parallel.h"
 #include "base/thread.h"
 #include "catalog/access/access.h"
-#include "base/map.h"
-#include "storage/pattern.h"
 #include "db/claims.h"
+#include "storage/pattern.h"
 
 enum {
     FILES_PER_PAGE = 100 * 1000
@@ -52,7 +52,7 @@ static bool authorise(struct call *call, struct arena *arena, const places_asked
     for (size_t i = 0; keys.names && i < places->count; i++)
         keys.names[i] = places->items[i].location->key;
     if (!keys.names ||
-        !store_find_privileges_at(call->store, arena, &keys, call->caller->grantees, &privileges, err))
+        !db_find_privileges_at(call->db, arena, &keys, call->caller->grantees, &privileges, err))
         return false;
 
     bool manages_warehouse = call_rights_in(call, slice_of("")) & PRIVILEGE_MANAGE;
@@ -62,7 +62,7 @@ static bool authorise(struct call *call, struct arena *arena, const places_asked
             return false;
         /* What lies there unclaimed may be the files of a table that is no longer registered. */
         if (!privileges.names[i] && !manages_warehouse &&
-            !warehouse_covers(call->warehouse, GROUND_ALLOWED | GROUND_IMPORT, place->location))
+            !warehouse_covers(call->warehouse, PREFIX_ALLOWED | PREFIX_IMPORT, place->location))
             return fail(err, ERR_FORBIDDEN,
                         "%s lies under no import location, and %s does not manage the warehouse", place->text,
                         call->principal);
@@ -83,8 +83,8 @@ static bool authorise_listing(struct call *call, const struct wish *wish, struct
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
     struct listing privileges;
     if (!scratch ||
-        !store_find_privileges_below(call->store, scratch, wish->fixed.key, pattern_depth(rest_of(wish)),
-                                     call->caller->grantees, &privileges, err))
+        !db_find_privileges_below(call->db, scratch, wish->fixed.key, pattern_depth(rest_of(wish)),
+                                  call->caller->grantees, &privileges, err))
         return false;
     for (size_t i = 0; i < privileges.count; i++)
         if (!check_readable(call, privileges.names[i], wish->text, err))
@@ -102,7 +102,7 @@ static bool locate(struct call *call, struct arena *arena, struct wish *wish, st
         return true;
     struct error refusal;
     if (location_parse(arena, wish->pattern.fixed, &spelt, &refusal) &&
-        warehouse_covers(call->warehouse, GROUND_ROOT | GROUND_ALLOWED | GROUND_IMPORT, &spelt) &&
+        warehouse_covers(call->warehouse, PREFIX_ROOT | PREFIX_ALLOWED | PREFIX_IMPORT, &spelt) &&
         !authorise(call, arena, &(places_asked){&(struct place_asked){&spelt, wish->text}, 1}, &refusal))
         *err = refusal;
     return false;
@@ -243,7 +243,7 @@ bool sources_find(struct call *call, struct arena *arena, const json_t *patterns
 
     SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
     if (!occupant || !authorise(call, arena, &places, err) ||
-        !parallel_run(try_as_file, &search, count, URGENT, err))
+        !parallel_run(try_as_file, &search, count, PRIORITY_NORMAL, err))
         return false;
     for (const struct wish *wish = search.wishes; wish < search.wishes + count; wish++)
         if (wish->version.tag ? !add(&search, &wish->fixed, wish->version, err)

@@ -47,7 +47,7 @@ static bool open_batch(struct batch *batch, size_t count, struct error *err)
     for (size_t i = 0; i < count; i++)
         if (!(batch->arenas[i] = arena_new_scratch(run->call.arena, err)))
             return false;
-    return run_carry_on(run, err) && parallel_run(open_one, batch, count, LEISURELY, err);
+    return run_carry_on(run, err) && parallel_run(open_one, batch, count, PRIORITY_LOW, err);
 }
 
 /* In the sources' order. It pins each to the version that it finds. */
@@ -135,7 +135,7 @@ static bool keep_versions(struct load_job *load, struct error *err)
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
     const char *request = scratch ? load_request_write(scratch, &load->request, err) : NULL;
     return request && (text_equals(request, run->lease.request) ||
-                       store_revise_request(run->call.store, &run->lease, request, err));
+                       db_revise_request(run->call.db, &run->lease, request, err));
 }
 
 static bool choose_unskipped(struct load_job *load, struct error *err)

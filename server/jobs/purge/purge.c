@@ -2,11 +2,11 @@
 #include "jobs/deletion/sweeper.h"
 
 #include "catalog/commit/undrop_trace.h"
+#include "db/dropped.h"
+#include "iceberg/table/retention.h"
 #include "jobs/deletion/borrow_index.h"
 #include "jobs/deletion/folders.h"
 #include "jobs/deletion/witness.h"
-#include "iceberg/table/retention.h"
-#include "db/dropped.h"
 
 static bool sweep_table(struct sweeper *sweeper, const struct table_metadata *table, struct error *err)
 {
@@ -46,7 +46,7 @@ bool run_purge(struct run *run, struct error *err)
         return false;
     SCOPED(document_release) struct document *document = document_retain(run->document);
     bool begun;
-    if (!store_begin_purge(run->call.store, &document->pointer, &begun, err))
+    if (!db_begin_purge(run->call.db, &document->pointer, &begun, err))
         return false;
     if (!begun)
         return fail(err, ERR_CONFLICT, "Its purge is no longer wanted");

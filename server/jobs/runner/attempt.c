@@ -2,10 +2,10 @@
 
 #include "base/encoding.h"
 #include "base/log.h"
-#include "jobs/run.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
 #include "db/dropped.h"
+#include "jobs/run.h"
 
 enum {
     FIRST_PAUSE_MS = 1000,
@@ -74,30 +74,30 @@ static bool record(struct run *run, const struct error *failure, struct job_outc
         return false;
     bool ends_purge = !failure && lease->kind == JOB_PURGE;
     if (!ends_purge && (lease->is_dry_run || !run->progress.files))
-        return store_end_lease(run->call.store, lease, outcome, err);
+        return db_end_lease(run->call.db, lease, outcome, err);
 
     struct change change = change_start(arena, lease->principal, &lease->warehouse_id, err);
     if (ends_purge)
         change_release_relation(&change, &lease->relation_id);
     change_end_lease(&change, lease, outcome);
-    return change_apply(run->call.store, &change);
+    return change_apply(run->call.db, &change);
 }
 
-void attempt_job(struct catalog *catalog, struct store *store, struct arena *arena, const struct lease *lease,
+void attempt_job(struct catalog *catalog, struct db *db, struct arena *arena, const struct lease *lease,
                  const atomic_bool *must_stop)
 {
     struct run run = {call_begin_own(catalog, arena), *lease, {"reading"}, .must_stop = must_stop};
-    run.call.store = store;
+    run.call.db = db;
     run.call.warehouse_name = lease->warehouse;
     run.call.principal = lease->principal;
     run.call.needs = PRIVILEGE_MANAGE;
 
     struct error failure = {0}, trouble;
-    tally_add(&catalog->figures.jobs_running, 1);
+    tally_add(&catalog->metrics.jobs_running, 1);
     bool ok = work(&run, &failure);
-    tally_add(&catalog->figures.jobs_running, -1);
+    tally_add(&catalog->metrics.jobs_running, -1);
     struct job_outcome outcome = ok ? (struct job_outcome){ATTEMPT_DONE} : judge_failure(&run, &failure);
-    tally_add(&catalog->figures.job_attempts[lease->kind][outcome.end], 1);
+    tally_add(&catalog->metrics.job_attempts[lease->kind][outcome.end], 1);
     if (!run.has_ended && !record(&run, ok ? NULL : &failure, &outcome, &trouble))
         log_event(LOG_WARNING, "cannot record how a job ended", LOG_TEXT("job", lease->job_id.text),
                   LOG_CAUSE(&trouble));

@@ -5,5 +5,5 @@
 #include "db/leases.h"
 
 /* If the outcome cannot be recorded, the lease runs out and the job is taken again. */
-void attempt_job(struct catalog *catalog, struct store *store, struct arena *arena, const struct lease *lease,
+void attempt_job(struct catalog *catalog, struct db *db, struct arena *arena, const struct lease *lease,
                  const atomic_bool *must_stop);

@@ -1,12 +1,12 @@
 #include "jobs/runner/requests.h"
 
 #include "catalog/access/access.h"
+#include "catalog/admin/timeline.h"
 #include "catalog/rest/load.h"
+#include "catalog/shared.h"
+#include "catalog/warehouse.h"
 #include "jobs/run.h"
 #include "jobs/runner/runner.h"
-#include "catalog/shared.h"
-#include "catalog/admin/timeline.h"
-#include "catalog/warehouse.h"
 
 struct upkeep_order {
     struct target target;
@@ -37,7 +37,7 @@ static bool attempt_order(struct call *call, struct arena *scratch, void *contex
     struct document *table = document_for_pointer(call, &order->target.found.pointer, err);
     struct uuid waiting = {0};
     if (!table || !upkeep_check_allowed(table, err) ||
-        !store_find_waiting_job(call->store, scratch, &order->job, &waiting, err))
+        !db_find_waiting_job(call->db, scratch, &order->job, &waiting, err))
         return false;
     if (uuid_is_set(&waiting))
         return return_job_id(call, &waiting, err);
@@ -62,8 +62,8 @@ static bool read_jobs(struct call *call, const void *filter, const struct timeli
                       struct timeline *jobs, struct error *err)
 {
     const struct identifier *name = filter;
-    return store_list_jobs(call->store, call->arena, &call->warehouse->id, name->namespace.path, name->name,
-                           call->caller->grantees, range, jobs, err);
+    return db_list_jobs(call->db, call->arena, &call->warehouse->id, name->namespace.path, name->name,
+                        call->caller->grantees, range, jobs, err);
 }
 
 bool catalog_list_jobs(struct call *call, const struct identifier *filter, struct page page,
@@ -79,9 +79,8 @@ bool catalog_show_job(struct call *call, const char *id, struct error *err)
     struct uuid uuid;
     call->json = "";
     if (!call_enter_warehouse(call, err) ||
-        (uuid_parse(id, &uuid) &&
-         !(call->json = store_describe_job(call->store, call->arena, &call->warehouse->id, &uuid,
-                                           call->caller->grantees, err))))
+        (uuid_parse(id, &uuid) && !(call->json = db_describe_job(call->db, call->arena, &call->warehouse->id,
+                                                                 &uuid, call->caller->grantees, err))))
         return false;
     return *call->json || fail(err, ERR_NOT_FOUND, "Job does not exist: %s", id);
 }

@@ -2,12 +2,12 @@
 
 #include "base/log.h"
 #include "base/thread.h"
-#include "jobs/runner/attempt.h"
 #include "catalog/shared.h"
+#include "jobs/runner/attempt.h"
 
 struct runner {
     struct catalog *catalog;
-    struct store *store;
+    struct db *db;
     ARRAY(pthread_t) threads;
     atomic_bool must_stop;
     atomic_bool is_held; /* when it last looked */
@@ -25,9 +25,9 @@ void runner_wake(struct runner *runner)
     pthread_cond_signal(&runner->woken);
 }
 
-struct store *runner_store(const struct runner *runner)
+struct db *runner_db(const struct runner *runner)
 {
-    return runner->store;
+    return runner->db;
 }
 
 /* False when it is time to stop. */
@@ -44,7 +44,7 @@ static bool await_work(struct runner *runner)
 static bool schedule(struct runner *runner, struct arena *arena, bool *found_work, struct error *err)
 {
     enum schedule state;
-    if (!store_schedule_jobs(runner->store, arena, OWN_PRINCIPAL, &state, err))
+    if (!db_schedule_jobs(runner->db, arena, OWN_PRINCIPAL, &state, err))
         return false;
     if (!atomic_exchange(&runner->is_held, state == SCHEDULE_IS_HELD) && state == SCHEDULE_IS_HELD)
         log_event(LOG_WARNING, "jobs are held, since the database was restored or copied",
@@ -59,12 +59,12 @@ static bool work_once(struct runner *runner, bool *found_work, struct error *err
     const struct catalog_options *options = &runner->catalog->options;
     SCOPED(arena_free) struct arena *arena = arena_new(options->budget, err);
     struct lease lease;
-    if (!arena || !store_take_job(runner->store, arena, options->job_lease_ms, &lease, err))
+    if (!arena || !db_take_job(runner->db, arena, options->job_lease_ms, &lease, err))
         return false;
     if (!(*found_work = uuid_is_set(&lease.job_id)))
         return schedule(runner, arena, found_work, err);
     runner_wake(runner);
-    attempt_job(runner->catalog, runner->store, arena, &lease, &runner->must_stop);
+    attempt_job(runner->catalog, runner->db, arena, &lease, &runner->must_stop);
     return true;
 }
 
@@ -93,21 +93,21 @@ static void stop(void *object)
     pthread_mutex_unlock(&runner->mutex);
     for (size_t i = 0; i < runner->threads.count; i++)
         pthread_join(runner->threads.items[i], NULL);
-    store_free(runner->store);
+    db_free(runner->db);
 }
 
 struct runner *runner_start(struct arena *arena, struct catalog *catalog, struct error *err)
 {
     size_t count = catalog->options.job_workers;
-    struct store_options store = catalog->options.store;
-    store.connections = count;
+    struct db_options db = catalog->options.db;
+    db.connections = count;
     struct runner *runner = arena_make(arena, struct runner, err);
     if (!runner)
         return NULL;
     *runner = (struct runner){catalog, .mutex = PTHREAD_MUTEX_INITIALIZER, .woken = PTHREAD_COND_INITIALIZER,
                               .next_look = deadline_in_ms(catalog->options.job_poll_ms)};
     if (!(runner->threads.items = arena_array(arena, pthread_t, count, err)) ||
-        !arena_defer(arena, stop, runner, err) || !(runner->store = store_new(&store, err)))
+        !arena_defer(arena, stop, runner, err) || !(runner->db = db_new(&db, err)))
         return NULL;
     LOCK(&runner->mutex);
     for (; runner->threads.count < count; runner->threads.count++)

@@ -16,4 +16,4 @@ struct runner *runner_start(struct arena *arena, struct catalog *catalog, struct
 void runner_wake(struct runner *runner);
 
 /* The pool that jobs use. */
-struct store *runner_store(const struct runner *runner);
+struct db *runner_db(const struct runner *runner);
