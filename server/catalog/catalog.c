@@ -6,7 +6,6 @@
 #include "catalog/queues.h"
 #include "catalog/warehouse.h"
 #include "db/batcher.h"
-#include "jobs/runner/runner.h"
 
 static void close_catalog(void *object)
 {
@@ -30,6 +29,18 @@ struct catalog *catalog_open(struct arena *arena, const struct catalog_options *
               arena_defer(arena, close_catalog, catalog, err) && (catalog->db = db_new(&options->db, err)) &&
               (catalog->auth = auth_new(arena, &options->auth, catalog->db, err)) &&
               (catalog->batcher = batcher_new(&options->db, options->lookup_threads, err)) &&
-              janitor_start(arena, catalog, err) && (catalog->runner = runner_start(arena, catalog, err));
+              janitor_start(arena, catalog, err);
     return ok ? catalog : NULL;
+}
+
+void catalog_listen_for_jobs(struct catalog *catalog, void (*wake)(void *listener), void *listener)
+{
+    catalog->wake_job_listener = wake;
+    catalog->job_listener = listener;
+}
+
+void catalog_announce_job(const struct catalog *catalog)
+{
+    if (catalog->wake_job_listener)
+        catalog->wake_job_listener(catalog->job_listener);
 }

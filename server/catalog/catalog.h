@@ -4,8 +4,7 @@
 #include "auth/auth.h"
 #include "base/settings.h"
 #include "db/db.h"
-
-#define DEFAULT_WAREHOUSE "default"
+#include "iceberg/names.h"
 
 /* The strings must outlive the catalog. */
 struct catalog_options {
@@ -38,5 +37,11 @@ struct catalog;
 struct catalog *catalog_open(struct arena *arena, const struct catalog_options *options, struct error *err)
     MUST_CHECK;
 
+/* Has `wake` called whenever a change may have made a job due. To be set before any request is served. */
+void catalog_listen_for_jobs(struct catalog *catalog, void (*wake)(void *listener), void *listener);
+
+/* Never blocks. */
+void catalog_announce_job(const struct catalog *catalog);
+
 /* Never blocks, and asks the database nothing. */
-void catalog_write_metrics(struct catalog *catalog, struct buf *out);
+void catalog_write_metrics(struct catalog *catalog, struct db *jobs_db, struct buf *out);

@@ -4,7 +4,6 @@
 #include "catalog/manifest_cache.h"
 #include "catalog/queues.h"
 #include "db/batcher.h"
-#include "jobs/runner/runner.h"
 #include "storage/storage.h"
 
 static void write_commits(const struct catalog_metrics *metrics, struct buf *out)
@@ -42,15 +41,6 @@ static void write_caches(const struct catalog *catalog, struct buf *out)
 
 static void write_jobs(const struct catalog_metrics *metrics, struct buf *out)
 {
-    struct metric metric = metric_counter(out, "job_attempts_total",
-                                          "Attempts at jobs, by the state that they left the job in.");
-    for (enum job_kind kind = 0; kind < JOB_KIND_COUNT; kind++)
-        for (enum attempt_end end = 0; end < ATTEMPT_END_COUNT; end++)
-            metric_write(metric,
-                         SHORT_TEXT("kind=\"%s\",state=\"%s\"", job_kind_name(kind), job_state_after(end)),
-                         metrics->job_attempts[kind][end]);
-    metric_write(metric_gauge(out, "jobs_running", "Jobs that this daemon is working on."), NULL,
-                 metrics->jobs_running);
     metric_write(metric_gauge(out, "jobs_due", "Jobs that wait for any daemon, as of up to a minute ago."),
                  NULL, metrics->jobs_due);
     metric_write(
@@ -58,7 +48,7 @@ static void write_jobs(const struct catalog_metrics *metrics, struct buf *out)
         NULL, metrics->jobs_are_held);
 }
 
-void catalog_write_metrics(struct catalog *catalog, struct buf *out)
+void catalog_write_metrics(struct catalog *catalog, struct db *jobs_db, struct buf *out)
 {
     write_commits(&catalog->metrics, out);
     metric_write(metric_gauge(out, "table_queued_requests", "Requests that wait for their turn at a table."),
@@ -66,9 +56,8 @@ void catalog_write_metrics(struct catalog *catalog, struct buf *out)
     metric_write(
         metric_gauge(out, "lookup_queued_requests", "Loads that wait for the next batch of lookups."), NULL,
         (int64_t)batcher_count_waiting(catalog->batcher));
-    const struct named_db pools[] = {{"requests", catalog->db},
-                                     {"lookups", batcher_db(catalog->batcher)},
-                                     {"jobs", runner_db(catalog->runner)}};
+    const struct named_db pools[] = {
+        {"requests", catalog->db}, {"lookups", batcher_db(catalog->batcher)}, {"jobs", jobs_db}};
     db_write_metrics(pools, COUNT_OF(pools), out);
     write_caches(catalog, out);
     storage_write_metrics(out);

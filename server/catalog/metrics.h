@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/metrics.h"
-#include "db/leases.h"
 
 struct cache_metrics {
     tally hits, misses;
@@ -12,7 +11,5 @@ struct catalog_metrics {
     tally commits, conflicts, lost_races, unknown_outcomes;
     struct cache_metrics metadata_cache, manifest_cache;
 
-    tally jobs_running;
-    tally job_attempts[JOB_KIND_COUNT][ATTEMPT_END_COUNT];
     tally jobs_due, jobs_are_held; /* on all daemons, when the janitor last looked */
 };

@@ -13,7 +13,8 @@ struct catalog {
     struct manifest_cache *manifests;
     struct warehouses *warehouses;
     struct queues *queues;
-    struct runner *runner;
+    void (*wake_job_listener)(void *listener);
+    void *job_listener;
     _Atomic uint32_t epoch; /* see epoch.h */
     struct catalog_metrics metrics;
 };

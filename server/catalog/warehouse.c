@@ -113,15 +113,15 @@ static struct warehouse *find_held(struct warehouses *warehouses, const char *na
     return warehouse;
 }
 
-static bool adopt_held(struct call *call, const struct uuid *revision)
+static bool adopt_held(struct env *env, const struct uuid *revision)
 {
-    struct warehouses *warehouses = call->catalog->warehouses;
+    struct warehouses *warehouses = env->catalog->warehouses;
     LOCK(&warehouses->mutex);
-    struct warehouse *warehouse = find_held(warehouses, call->warehouse_name);
+    struct warehouse *warehouse = find_held(warehouses, env->warehouse_name);
     if (!warehouse || !uuid_equals(&warehouse->revision, revision))
         return false;
     atomic_fetch_add(&warehouse->references, 1);
-    call->warehouse = warehouse;
+    env->warehouse = warehouse;
     return true;
 }
 
@@ -130,47 +130,47 @@ bool fail_no_such_warehouse(const char *name, struct error *err)
     return fail(err, ERR_NO_SUCH_WAREHOUSE, "Warehouse does not exist: %s", name);
 }
 
-bool call_find_warehouse_row(struct call *call, struct arena *arena, struct warehouse_row *row,
-                             struct error *err)
+bool env_find_warehouse_row(struct env *env, struct arena *arena, struct warehouse_row *row,
+                            struct error *err)
 {
-    return db_find_warehouse(call->db, arena, call->warehouse_name, NULL, row, err) &&
-           (uuid_is_set(&row->id) || fail_no_such_warehouse(call->warehouse_name, err));
+    return db_find_warehouse(env->db, arena, env->warehouse_name, NULL, row, err) &&
+           (uuid_is_set(&row->id) || fail_no_such_warehouse(env->warehouse_name, err));
 }
 
-bool call_find_warehouse(struct call *call, struct error *err)
+bool env_find_warehouse(struct env *env, struct error *err)
 {
     struct warehouse_row row;
-    if (call->warehouse)
+    if (env->warehouse)
         return true;
-    if (!call_find_warehouse_row(call, call->arena, &row, err))
+    if (!env_find_warehouse_row(env, env->arena, &row, err))
         return false;
-    if (adopt_held(call, &row.revision))
+    if (adopt_held(env, &row.revision))
         return true;
-    if (!(call->warehouse = warehouse_from_row(call->catalog, &row, err)))
+    if (!(env->warehouse = warehouse_from_row(env->catalog, &row, err)))
         return false;
 
-    struct warehouses *warehouses = call->catalog->warehouses;
+    struct warehouses *warehouses = env->catalog->warehouses;
     LOCK(&warehouses->mutex);
     struct warehouse *replaced = find_held(warehouses, row.name);
     if (replaced)
         forget(replaced);
-    atomic_fetch_add(&call->warehouse->references, 1);
-    LIST_INSERT_HEAD(&warehouses->held, call->warehouse, link);
+    atomic_fetch_add(&env->warehouse->references, 1);
+    LIST_INSERT_HEAD(&warehouses->held, env->warehouse, link);
     return true;
 }
 
-bool call_adopt_held_warehouse(struct call *call, const struct lookup *lookup)
+bool env_adopt_held_warehouse(struct env *env, const struct lookup *lookup)
 {
-    return call->warehouse || adopt_held(call, &lookup->warehouse_revision);
+    return env->warehouse || adopt_held(env, &lookup->warehouse_revision);
 }
 
-bool call_adopt_warehouse(struct call *call, const struct lookup *lookup, struct error *err)
+bool env_adopt_warehouse(struct env *env, const struct lookup *lookup, struct error *err)
 {
-    if (!call_adopt_held_warehouse(call, lookup) && !call_find_warehouse(call, err))
+    if (!env_adopt_held_warehouse(env, lookup) && !env_find_warehouse(env, err))
         return false;
     /* A call stays with the warehouse that it began in, even if another has taken the name since. */
-    return uuid_equals(&call->warehouse->id, &lookup->warehouse_id) ||
-           fail_no_such_warehouse(call->warehouse_name, err);
+    return uuid_equals(&env->warehouse->id, &lookup->warehouse_id) ||
+           fail_no_such_warehouse(env->warehouse_name, err);
 }
 
 bool warehouse_covers(const struct warehouse *warehouse, unsigned roles, const struct location *location)
@@ -227,28 +227,28 @@ const char *warehouse_key_as_spelt(const struct warehouse *warehouse, struct are
     return NULL;
 }
 
-struct call *call_occupy_worker(struct call *call, struct error *err)
+struct env *env_occupy_worker(struct env *env, struct error *err)
 {
-    struct warehouses *warehouses = call->catalog->warehouses;
+    struct warehouses *warehouses = env->catalog->warehouses;
     LOCK(&warehouses->mutex);
-    if (!call->occupancy && call->warehouse->busy_workers >= warehouses->free_workers) {
+    if (!env->occupancy && env->warehouse->busy_workers >= warehouses->free_workers) {
         error_set(err, ERR_UNAVAILABLE, "The warehouse %s is using its whole share of --max-workers",
-                  call->warehouse->name);
+                  env->warehouse->name);
         return NULL;
     }
-    if (call->occupancy++ == 0) {
-        call->warehouse->busy_workers++;
+    if (env->occupancy++ == 0) {
+        env->warehouse->busy_workers++;
         warehouses->free_workers--;
     }
-    return call;
+    return env;
 }
 
-void call_vacate_worker(struct call *call)
+void env_vacate_worker(struct env *env)
 {
-    struct warehouses *warehouses = call->catalog->warehouses;
+    struct warehouses *warehouses = env->catalog->warehouses;
     LOCK(&warehouses->mutex);
-    if (--call->occupancy == 0) {
-        call->warehouse->busy_workers--;
+    if (--env->occupancy == 0) {
+        env->warehouse->busy_workers--;
         warehouses->free_workers++;
     }
 }

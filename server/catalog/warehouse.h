@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "catalog/call.h"
+#include "catalog/env.h"
 #include "catalog/warehouse_settings.h"
 #include "db/lookup.h"
 #include "db/warehouses.h"
@@ -58,15 +58,15 @@ DEFINE_CLEANUP(struct warehouse *, warehouse_release)
 bool fail_no_such_warehouse(const char *name, struct error *err);
 
 /* The row of the warehouse that the call names, or ERR_NO_SUCH_WAREHOUSE. */
-bool call_find_warehouse_row(struct call *call, struct arena *arena, struct warehouse_row *row,
-                             struct error *err) MUST_CHECK;
+bool env_find_warehouse_row(struct env *env, struct arena *arena, struct warehouse_row *row,
+                            struct error *err) MUST_CHECK;
 
 /* These set `call->warehouse`, or fail with ERR_NO_SUCH_WAREHOUSE. The second saves a query. */
-bool call_find_warehouse(struct call *call, struct error *err) MUST_CHECK;
-bool call_adopt_warehouse(struct call *call, const struct lookup *lookup, struct error *err) MUST_CHECK;
+bool env_find_warehouse(struct env *env, struct error *err) MUST_CHECK;
+bool env_adopt_warehouse(struct env *env, const struct lookup *lookup, struct error *err) MUST_CHECK;
 
 /* The same if the daemon holds that revision already, and false if not. Never blocks. */
-bool call_adopt_held_warehouse(struct call *call, const struct lookup *lookup);
+bool env_adopt_held_warehouse(struct env *env, const struct lookup *lookup);
 
 /* Parses and resolves a location, and refuses it unless it lies where the warehouse may keep files. */
 bool warehouse_check_location(const struct warehouse *warehouse, struct arena *arena, const char *text,
@@ -83,14 +83,14 @@ bool warehouse_check_source(const struct warehouse *warehouse, struct arena *are
 const char *warehouse_key_as_spelt(const struct warehouse *warehouse, struct arena *arena, const char *text,
                                    struct error *err) MUST_CHECK;
 
-/* Whether a resolved location lies on any of those kinds of ground. */
+/* Whether a resolved location lies below a prefix with any of those roles. */
 bool warehouse_covers(const struct warehouse *warehouse, unsigned roles, const struct location *location);
 
 /*
  * Counts the calling worker as one that may wait for storage; calls may nest. A warehouse gets another only
  * while it has fewer than are left, so however many of them stall, some workers stay free for the rest.
- * Returns the call, or NULL with ERR_UNAVAILABLE.
+ * Returns `env`, or NULL with ERR_UNAVAILABLE.
  */
-struct call *call_occupy_worker(struct call *call, struct error *err) MUST_CHECK;
-void call_vacate_worker(struct call *call);
-DEFINE_CLEANUP(struct call *, call_vacate_worker)
+struct env *env_occupy_worker(struct env *env, struct error *err) MUST_CHECK;
+void env_vacate_worker(struct env *env);
+DEFINE_CLEANUP(struct env *, env_vacate_worker)

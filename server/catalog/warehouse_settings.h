@@ -4,17 +4,9 @@
 #include "base/buf.h"
 #include "base/keyring.h"
 #include "db/warehouses.h"
+#include "storage/delegation.h"
 
 #include <jansson.h>
-
-/* How engines that hold no keys reach a warehouse's files. */
-enum storage_access {
-    STORAGE_ACCESS_AUTO, /* either way, while callers must sign in */
-    STORAGE_ACCESS_VENDED,
-    STORAGE_ACCESS_SIGNED,
-    STORAGE_ACCESS_NONE,
-};
-#define STORAGE_ACCESS_NAMES "auto|vended-credentials|remote-signing|none"
 
 /* Stored as one JSON object, under the names in quotes. The values belong to the reader's arena. */
 struct warehouse_settings {

@@ -21,7 +21,8 @@ struct command {
 extern const struct command serve_commands[], migrate_commands[], warehouse_commands[], grantee_commands[],
     grant_commands[], history_commands[], dropped_commands[], upkeep_commands[], policy_commands[],
     health_commands[], secret_key_commands[], namespace_commands[], table_commands[], table_create_commands[],
-    column_commands[], load_commands[], snapshot_commands[], import_commands[], completion_commands[];
+    column_commands[], load_commands[], snapshot_commands[], import_commands[], completion_commands[],
+    routes_commands[];
 
 /* In the order of --help; NULL after the last. */
 const struct command *command_at(size_t index);

@@ -19,6 +19,7 @@ cli = declare_dependency(
     'daemon/database.c',
     'daemon/memory.c',
     'daemon/migrate.c',
+    'daemon/routes.c',
     'daemon/secret_key.c',
     'daemon/serve.c',
     'daemon/settings.c',

@@ -1,9 +1,8 @@
 #include "cli/object.h"
 
 #include "base/url.h"
-#include "catalog/catalog.h"
-#include "iceberg/names.h"
 #include "cli/typed.h"
+#include "iceberg/names.h"
 
 #define MANAGED_NAMESPACE "/management/v1/warehouses/%s/namespaces/%s"
 

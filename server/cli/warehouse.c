@@ -3,10 +3,10 @@
 
 #include "base/json/read.h"
 #include "base/text.h"
-#include "catalog/warehouse_settings.h"
 #include "cli/client.h"
 #include "cli/print.h"
 #include "cli/typed.h"
+#include "storage/delegation.h"
 
 #define WAREHOUSES "/management/v1/warehouses"
 #define AT(member) offsetof(struct values, member)

@@ -1,7 +1,7 @@
 /*
  * A change: statements that the database applies in one transaction, with their history.
  *
- * The other headers of the store have the `change_...` functions that add to one. Like a struct buf, a
+ * The other headers of this layer have the `change_...` functions that add to one. Like a struct buf, a
  * change remembers its first failure, so only change_apply needs a check. Text is copied.
  */
 #pragma once
@@ -33,7 +33,7 @@ struct change change_start(struct arena *arena, const char *principal, const str
  */
 bool change_apply(struct db *db, struct change *change) MUST_CHECK;
 
-/* For the rest of the store. Every change has at least one history entry. */
+/* For the rest of this layer. Every change has at least one history entry. */
 
 struct history_entry {
     const char *action;

@@ -1,5 +1,5 @@
 /*
- * One connection to PostgreSQL, used by one thread at a time. Private to the store.
+ * One connection to PostgreSQL, used by one thread at a time. Private to this layer.
  *
  * Every exchange is a pipeline of prepared statements: one round trip, one transaction, and a deadline.
  */

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 struct db_options {
-    const char *url; /* a libpq URL or connection string; must outlive the store */
+    const char *url; /* a libpq URL or connection string; must outlive the pool */
     size_t connections;
     int64_t timeout_ms;          /* for getting a connection, and again for each exchange on it */
     size_t most_waiting_readers; /* in each share; they hold threads that commits need too */
@@ -26,7 +26,7 @@ enum share {
     SHARE_COUNT,
 };
 
-/* The same database through a share, of one connection at least. It lives as long as the store. */
+/* The same database through a share, of one connection at least. It lives as long as the pool. */
 struct db *db_share(struct db *db, enum share share);
 
 /* ERR_UNAVAILABLE unless the database answers now. */

@@ -1,4 +1,4 @@
-/* What the queries of the history and of the feed have in common. Private to the store. */
+/* What the queries of the history and of the feed have in common. Private to this layer. */
 #pragma once
 
 #include "db/values.h"

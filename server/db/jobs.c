@@ -54,16 +54,10 @@ STATEMENT(find_expiry, "SELECT FROM jobs WHERE relation_id = $1 AND $2 = ANY (ex
 STATEMENT(count_jobs,
           "SELECT count(*), jobs_are_held() FROM jobs WHERE finished_at IS NULL AND due_at <= now()");
 
-const char *job_kind_name(enum job_kind kind)
-{
-    static const char *const names[JOB_KIND_COUNT] = {"expire", "clean", "purge", "load"};
-    return names[kind];
-}
-
 void change_add_job(struct change *change, const struct job_order *order)
 {
     const struct lookup *subject = order->subject;
-    change_add(change, &QUERY(add_job, order->id.text, job_kind_name(order->kind), change->warehouse_id.text,
+    change_add(change, &QUERY(add_job, order->id.text, order->kind, change->warehouse_id.text,
                               subject->pointer.id.text, subject->namespace, subject->name, change->principal,
                               boolean_text(order->is_dry_run), NUMBER(order->delay_ms), order->request));
 }
@@ -71,7 +65,7 @@ void change_add_job(struct change *change, const struct job_order *order)
 void change_note_job_order(struct change *change, const struct job_order *order)
 {
     const struct lookup *subject = order->subject;
-    const char *action = SHORT_TEXT("request-%s", job_kind_name(order->kind));
+    const char *action = SHORT_TEXT("request-%s", order->kind);
     change_add_history(change, &(struct history_entry){action, subject->namespace, subject->name,
                                                        &subject->pointer.id,
                                                        .detail = DETAIL(change, "job-id", order->id.text)});
@@ -87,8 +81,8 @@ bool db_find_waiting_job(struct db *db, struct arena *arena, const struct job_or
                          struct error *err)
 {
     const PGresult *rows = db_query(db, arena,
-                                    &QUERY(find_waiting_job, order->subject->pointer.id.text,
-                                           job_kind_name(order->kind), boolean_text(order->is_dry_run)),
+                                    &QUERY(find_waiting_job, order->subject->pointer.id.text, order->kind,
+                                           boolean_text(order->is_dry_run)),
                                     err);
     if (rows && PQntuples(rows))
         *id = cell_uuid(rows, 0, 0);

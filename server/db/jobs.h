@@ -11,23 +11,16 @@
 #include "db/lookup.h"
 #include "db/timeline.h"
 
-enum job_kind {
-    JOB_EXPIRE,
-    JOB_CLEAN,
-    JOB_PURGE,
-    JOB_LOAD,
-    JOB_KIND_COUNT
-};
-
-const char *job_kind_name(enum job_kind kind);
+/* The one kind that this layer queues by itself, with a drop. */
+#define PURGE_JOB_NAME "purge"
 
 struct job_order {
     struct uuid id;
-    enum job_kind kind;
+    const char *kind;
     const struct lookup *subject;
     bool is_dry_run;
     int64_t delay_ms;
-    const char *request; /* of a load */
+    const char *request; /* for kinds that have one */
 };
 
 void change_add_job(struct change *change, const struct job_order *order);

@@ -16,7 +16,7 @@ STATEMENT(take_job,
           "WITH taken AS (UPDATE jobs SET state = 'running', lease = $1, attempts = attempts + 1,"
           " due_at = " IN_MS("$2")
           " WHERE id = (SELECT id FROM jobs AS due WHERE finished_at IS NULL AND due_at <= now()"
-          " AND kind IN ('expire', 'clean', 'purge', 'load') AND (SELECT NOT jobs_are_held())"
+          " AND kind = ANY ($3) AND (SELECT NOT jobs_are_held())"
           " AND NOT EXISTS (SELECT FROM jobs WHERE relation_id = due.relation_id AND state = 'running'"
           " AND id <> due.id OFFSET 0) ORDER BY is_scheduled, due_at LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING *)"
           " SELECT j.id, j.kind, j.warehouse_id, (SELECT name FROM warehouses WHERE id = j.warehouse_id),"
@@ -53,16 +53,21 @@ STATEMENT(end_lease,
           " SELECT expect_one(count(*)) FROM ended");
 // clang-format on
 
-bool db_take_job(struct db *db, struct arena *arena, int64_t duration_ms, struct lease *lease,
-                 struct error *err)
+bool db_take_job(struct db *db, struct arena *arena, const struct listing *kinds, int64_t duration_ms,
+                 struct lease *lease, struct error *err)
 {
     *lease = (struct lease){.token = uuid_random()};
-    const PGresult *rows = db_query(db, arena, &QUERY(take_job, lease->token.text, NUMBER(duration_ms)), err);
+    struct buf names = buf_start(arena, err);
+    for (size_t i = 0; i < kinds->count; i++)
+        text_array_add(&names, kinds->names[i]);
+    if (!text_array_finish(&names))
+        return false;
+    const PGresult *rows =
+        db_query(db, arena, &QUERY(take_job, lease->token.text, NUMBER(duration_ms), names.data), err);
     if (!rows || !PQntuples(rows))
         return rows != NULL;
     lease->job_id = cell_uuid(rows, 0, 0);
-    while (!text_equals(job_kind_name(lease->kind), cell_text(rows, 0, 1)))
-        lease->kind++;
+    lease->kind = cell_text(rows, 0, 1);
     lease->warehouse_id = cell_uuid(rows, 0, 2);
     lease->warehouse = cell_text(rows, 0, 3);
     lease->relation_id = cell_uuid(rows, 0, 4);
@@ -131,7 +136,7 @@ bool db_end_lease(struct db *db, const struct lease *lease, const struct job_out
 
 void change_end_lease(struct change *change, const struct lease *lease, const struct job_outcome *outcome)
 {
-    const char *action = SHORT_TEXT("finish-%s", job_kind_name(lease->kind));
+    const char *action = SHORT_TEXT("finish-%s", lease->kind);
     change_add_history(change,
                        &(struct history_entry){action, lease->namespace, lease->name, &lease->relation_id,
                                                .detail = DETAIL(change, "job-id", lease->job_id.text)});

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "db/jobs.h"
+#include "db/listing.h"
 
 /* What an expiry's commit has removed, and has left to do. */
 struct remainder {
@@ -18,7 +19,7 @@ struct remainder {
 struct lease {
     struct uuid job_id; /* unset if no job is due */
     struct uuid token;
-    enum job_kind kind;
+    const char *kind;
     struct uuid warehouse_id;
     const char *warehouse;
     struct uuid relation_id;
@@ -28,12 +29,12 @@ struct lease {
     bool is_switched_off; /* it was scheduled by a policy that no longer holds */
     int64_t attempts;     /* this one included */
     struct remainder remainder;
-    const char *request; /* of a load */
+    const char *request; /* for kinds that have one */
 };
 
 /* Jobs that someone asked for come first, and no table has two running at once. */
-bool db_take_job(struct db *db, struct arena *arena, int64_t duration_ms, struct lease *lease,
-                 struct error *err) MUST_CHECK;
+bool db_take_job(struct db *db, struct arena *arena, const struct listing *kinds, int64_t duration_ms,
+                 struct lease *lease, struct error *err) MUST_CHECK;
 
 enum schedule {
     SCHEDULE_IS_IDLE,

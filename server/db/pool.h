@@ -1,4 +1,4 @@
-/* Running queries on pooled connections. Private to the store. */
+/* Running queries on pooled connections. Private to this layer. */
 #pragma once
 
 #include "db/connection.h"

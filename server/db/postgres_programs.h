@@ -1,4 +1,4 @@
-/* Finding an installed PostgreSQL server. Private to the store. */
+/* Finding an installed PostgreSQL server. Private to this layer. */
 #pragma once
 
 #include "base/arena.h"

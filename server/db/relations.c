@@ -97,7 +97,8 @@ void change_drop_relation(struct change *change, const struct lookup *found, enu
                               NUMBER(grace_ms)));
     change_respect_protection(change, found->namespace, found->name, &found->pointer.id);
     if (purges)
-        change_add_job(change, &(struct job_order){uuid_timed(), JOB_PURGE, found, .delay_ms = grace_ms});
+        change_add_job(change,
+                       &(struct job_order){uuid_timed(), PURGE_JOB_NAME, found, .delay_ms = grace_ms});
     else if (unregisters || !grace_ms)
         change_release_relation(change, &found->pointer.id);
 }

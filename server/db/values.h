@@ -1,4 +1,4 @@
-/* Values on their way into parameters and out of rows. Private to the store. */
+/* Values on their way into parameters and out of rows. Private to this layer. */
 #pragma once
 
 #include "base/buf.h"

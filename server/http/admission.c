@@ -35,16 +35,16 @@ static bool is_public(const struct request *request)
 bool admission_begin(struct request *request, struct error *err)
 {
     struct call *call = &request->call;
-    bool is_closed = catalog_is_closed(call->catalog);
-    call->is_authorised = is_public(request);
+    bool is_closed = catalog_is_closed(call->env.catalog);
+    call->actor.is_authorised = is_public(request);
     if (is_closed && is_public(request))
         return true;
-    call->visitor.token = request_credentials(request, "Bearer");
+    call->actor.visitor.token = request_credentials(request, "Bearer");
     if (!is_closed)
-        call->visitor.provenance = provenance_of(request);
-    if (!call_recognise(call, err))
+        call->actor.visitor.provenance = provenance_of(request);
+    if (!actor_recognise(&call->actor, err))
         return false;
-    request->needs_sign_in = !call->caller;
+    request->needs_sign_in = !call->actor.session;
     return true;
 }
 
@@ -52,7 +52,7 @@ bool admission_finish(struct request *request, struct error *err)
 {
     struct call *call = &request->call;
     if (is_public(request))
-        return catalog_pass_guard(call, err);
+        return catalog_pass_guard(&call->actor, err);
     /* The body may take long to come, so the session is confirmed again afterwards. */
-    return call_sign_in(call, err);
+    return actor_sign_in(&call->actor, err);
 }

@@ -11,9 +11,9 @@
 
 #define DELEGATION_HEADER "X-Iceberg-Access-Delegation"
 
-static bool client_has_gone(const struct call *call)
+static bool client_has_gone(const struct actor *actor)
 {
-    return request_client_has_gone(CONTAINER_OF(call, struct request, call));
+    return request_client_has_gone(CONTAINER_OF(actor, struct request, call.actor));
 }
 
 static enum MHD_Result append_parameter(void *query, enum MHD_ValueKind kind, const char *name,
@@ -33,7 +33,7 @@ static bool use_key(struct request *request, struct slice body, struct error *er
     MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, append_parameter, &query);
     struct slice identity[] = {slice_of(request->method), slice_of(request->path), {0}, body};
     return buf_finish_slice(&query, &identity[2]) &&
-           call_use_key(&request->call, key, identity, COUNT_OF(identity), err);
+           actor_use_key(&request->call.actor, key, identity, COUNT_OF(identity), err);
 }
 
 /* Content-Type is ignored: curl calls everything a form unless told otherwise. */
@@ -58,7 +58,7 @@ static bool handle(struct request *request, struct error *err)
 {
     const struct route *route = request->match.route;
     struct slice body = {request->body.data, request->body.len};
-    if ((route->privilege == PRIVILEGE_ADMIN && !authorise_admin(&request->call, err)) ||
+    if ((route->privilege == PRIVILEGE_ADMIN && !authorise_admin(&request->call.actor, err)) ||
         !use_key(request, body, err))
         return false;
     bool ok =
@@ -81,7 +81,7 @@ static bool run(struct request *request, struct error *err)
         return admission_finish(request, err);
     return (route->describe_load ? catalog_load(&request->call, &request->load, &request->lookup.lookup, err)
                                  : handle(request, err)) &&
-           call_check_authorised(&request->call, err) &&
+           actor_check_authorised(&request->call.actor, err) &&
            (!(route->flags & ROUTE_DELEGATES) || delegate(request, err));
 }
 
@@ -124,7 +124,7 @@ static bool begin_load(struct request *request)
 {
     request->lookup.done = finish_load;
     return request->match.route->describe_load(request, &request->load, &request->err) &&
-           catalog_begin_warm_load(&request->call, &request->load, &request->lookup, &request->err);
+           catalog_begin_warm_load(&request->call.actor, &request->load, &request->lookup, &request->err);
 }
 
 bool dispatch(struct request *request)
@@ -135,14 +135,15 @@ bool dispatch(struct request *request)
         return false;
     }
     if (route->flags & ROUTE_DELEGATES) {
-        request->call.asks_for_credentials =
+        request->call.client.asks_for_credentials =
             request_header_lists(request, DELEGATION_HEADER, "vended-credentials");
-        request->call.asks_for_signing = request_header_lists(request, DELEGATION_HEADER, "remote-signing");
+        request->call.client.asks_for_signing =
+            request_header_lists(request, DELEGATION_HEADER, "remote-signing");
     }
 
     /* Suspended first, as another thread may be ready to resume it before the hand-over returns. */
     struct MHD_Connection *connection = request->connection;
-    request->call.is_abandoned = client_has_gone;
+    request->call.actor.is_abandoned = client_has_gone;
     MHD_suspend_connection(connection);
     if (!(route->describe_load && !request->needs_sign_in ? begin_load(request) : hand_to_worker(request)))
         MHD_resume_connection(connection);

@@ -21,7 +21,7 @@ bool handle_rotate_secret(struct request *request, struct error *err)
 
 bool handle_delete_principal(struct request *request, struct error *err)
 {
-    return catalog_delete_principal(&request->call, request->match.identifier.name, err);
+    return catalog_delete_principal(&request->call.actor, request->match.identifier.name, err);
 }
 
 bool handle_create_role(struct request *request, struct error *err)
@@ -36,29 +36,29 @@ bool handle_list_roles(struct request *request, struct error *err)
 
 bool handle_delete_role(struct request *request, struct error *err)
 {
-    return catalog_delete_role(&request->call, request->match.role, err);
+    return catalog_delete_role(&request->call.actor, request->match.role, err);
 }
 
 bool handle_assign_role(struct request *request, struct error *err)
 {
-    return catalog_set_membership(&request->call, request->match.role, request->match.identifier.name, true,
-                                  err);
+    return catalog_set_membership(&request->call.actor, request->match.role, request->match.identifier.name,
+                                  true, err);
 }
 
 bool handle_unassign_role(struct request *request, struct error *err)
 {
-    return catalog_set_membership(&request->call, request->match.role, request->match.identifier.name, false,
-                                  err);
+    return catalog_set_membership(&request->call.actor, request->match.role, request->match.identifier.name,
+                                  false, err);
 }
 
 bool handle_grant(struct request *request, struct error *err)
 {
-    return catalog_set_grant(&request->call, request->json, true, err);
+    return catalog_set_grant(&request->call.actor, request->json, true, err);
 }
 
 bool handle_revoke(struct request *request, struct error *err)
 {
-    return catalog_set_grant(&request->call, request->json, false, err);
+    return catalog_set_grant(&request->call.actor, request->json, false, err);
 }
 
 bool handle_list_grants(struct request *request, struct error *err)

@@ -15,5 +15,5 @@ bool handle_put_function(struct request *request, struct error *err)
 
 bool handle_delete_function(struct request *request, struct error *err)
 {
-    return catalog_delete_function(&request->call, &request->match.identifier, err);
+    return catalog_delete_function(&request->call.actor, &request->match.identifier, err);
 }

@@ -2,9 +2,9 @@
 #include "http/handlers.h"
 
 #include "catalog/admin/dropped.h"
-#include "jobs/runner/requests.h"
 #include "catalog/rest/listings.h"
 #include "http/long_polls.h"
+#include "jobs/runner/requests.h"
 
 static bool read_page(const struct request *request, struct page *page, struct error *err)
 {
@@ -119,5 +119,5 @@ bool handle_list_jobs(struct request *request, struct error *err)
     struct page page;
     struct identifier filter;
     return read_page(request, &page, err) && request_identifier(request, &filter, err) &&
-           catalog_list_jobs(&request->call, &filter, page, err);
+           jobs_list(&request->call, &filter, page, err);
 }

@@ -15,7 +15,7 @@ bool handle_load_namespace(struct request *request, struct error *err)
 
 bool handle_namespace_exists(struct request *request, struct error *err)
 {
-    return catalog_check_namespace(&request->call, &request->match.identifier.namespace, err);
+    return catalog_check_namespace(&request->call.actor, &request->match.identifier.namespace, err);
 }
 
 bool handle_update_namespace(struct request *request, struct error *err)
@@ -25,5 +25,5 @@ bool handle_update_namespace(struct request *request, struct error *err)
 
 bool handle_drop_namespace(struct request *request, struct error *err)
 {
-    return catalog_drop_namespace(&request->call, &request->match.identifier.namespace, err);
+    return catalog_drop_namespace(&request->call.actor, &request->match.identifier.namespace, err);
 }

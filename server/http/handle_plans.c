@@ -6,7 +6,7 @@
 static struct call *call_for_page(struct request *request)
 {
     const char *client = request_header(request, MHD_HTTP_HEADER_USER_AGENT);
-    request->call.refuses_null_partitions = client && text_starts_with(client, "PyIceberg/");
+    request->call.client.refuses_null_partitions = client && text_starts_with(client, "PyIceberg/");
     return &request->call;
 }
 
@@ -22,7 +22,7 @@ bool handle_fetch_plan(struct request *request, struct error *err)
 
 bool handle_cancel_plan(struct request *request, struct error *err)
 {
-    return catalog_cancel_plan(&request->call, &request->match.identifier, request->match.id, err);
+    return catalog_cancel_plan(&request->call.actor, &request->match.identifier, request->match.id, err);
 }
 
 bool handle_fetch_scan_tasks(struct request *request, struct error *err)

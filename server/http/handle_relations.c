@@ -49,7 +49,7 @@ bool describe_view_exists(struct request *request, struct load *load, struct err
 bool handle_create_table(struct request *request, struct error *err)
 {
     const char *client = request_header(request, MHD_HTTP_HEADER_USER_AGENT);
-    request->call.needs_folders_made = client && strcasestr(client, "duckdb");
+    request->call.client.needs_folders_made = client && strcasestr(client, "duckdb");
     return catalog_create_table(&request->call, &request->match.identifier.namespace, request->json, err);
 }
 
@@ -60,12 +60,12 @@ bool handle_update_table(struct request *request, struct error *err)
 
 bool handle_commit_transaction(struct request *request, struct error *err)
 {
-    return catalog_commit_transaction(&request->call, request->json, err);
+    return catalog_commit_transaction(&request->call.actor, request->json, err);
 }
 
 bool handle_report_metrics(struct request *request, struct error *err)
 {
-    return catalog_report_metrics(&request->call, &request->match.identifier, request->json, err);
+    return catalog_report_metrics(&request->call.actor, &request->match.identifier, request->json, err);
 }
 
 bool handle_load_credentials(struct request *request, struct error *err)
@@ -92,7 +92,7 @@ bool handle_unregister_table(struct request *request, struct error *err)
 
 bool handle_rename_table(struct request *request, struct error *err)
 {
-    return catalog_rename(&request->call, RELATION_TABLE, request->json, err);
+    return catalog_rename(&request->call.actor, RELATION_TABLE, request->json, err);
 }
 
 bool handle_drop_table(struct request *request, struct error *err)
@@ -121,7 +121,7 @@ bool handle_register_view(struct request *request, struct error *err)
 
 bool handle_rename_view(struct request *request, struct error *err)
 {
-    return catalog_rename(&request->call, RELATION_VIEW, request->json, err);
+    return catalog_rename(&request->call.actor, RELATION_VIEW, request->json, err);
 }
 
 bool handle_drop_view(struct request *request, struct error *err)

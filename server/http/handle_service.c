@@ -12,22 +12,22 @@ bool handle_get_config(struct request *request, struct error *err)
     struct buf out = buf_start(request->arena, err);
     json_open_object(&out, NULL);
     if (!request_parameter(request, "warehouse", &warehouse, err) ||
-        !catalog_write_config(&request->call, warehouse, &out, err))
+        !catalog_write_config(&request->call.actor, warehouse, &out, err))
         return false;
     routes_write_endpoints(&out);
     json_close_object(&out);
-    return (request->call.json = buf_finish(&out)) != NULL;
+    return (request->call.result.json = buf_finish(&out)) != NULL;
 }
 
 bool handle_check_live(struct request *request, struct error *err)
 {
     (void)err;
-    request->call.json = healthy;
+    request->call.result.json = healthy;
     return true;
 }
 
 bool handle_check_ready(struct request *request, struct error *err)
 {
-    request->call.json = healthy;
-    return catalog_check_ready(&request->call, err);
+    request->call.result.json = healthy;
+    return catalog_check_ready(&request->call.env, err);
 }

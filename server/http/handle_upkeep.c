@@ -1,21 +1,22 @@
 /* The routes of dropped tables, policies, loads, row counts and jobs. */
 #include "http/handlers.h"
 
-#include "base/json/read.h"
 #include "catalog/admin/dropped.h"
-#include "jobs/runner/requests.h"
-#include "jobs/ingest/ingest.h"
 #include "catalog/admin/policies.h"
 #include "catalog/admin/row_counts.h"
+#include "jobs/clean/clean.h"
+#include "jobs/expire/expire.h"
+#include "jobs/ingest/ingest.h"
+#include "jobs/runner/requests.h"
 
 bool handle_undrop(struct request *request, struct error *err)
 {
-    return catalog_undrop(&request->call, request->match.id, request->json, err);
+    return catalog_undrop(&request->call.actor, request->match.id, request->json, err);
 }
 
 bool handle_purge(struct request *request, struct error *err)
 {
-    return catalog_purge(&request->call, request->match.id, err);
+    return jobs_order_purge(&request->call, request->match.id, err);
 }
 
 bool handle_show_policy(struct request *request, struct error *err)
@@ -27,31 +28,22 @@ bool handle_show_policy(struct request *request, struct error *err)
 
 bool handle_set_policy(struct request *request, struct error *err)
 {
-    return catalog_set_policy(&request->call, request->json, err);
-}
-
-/* A misspelt dry-run must not start a real one. */
-static bool order(struct request *request, enum job_kind kind, struct error *err)
-{
-    bool is_dry_run = false;
-    return JSON_EXPECT_ONLY(request->json, err, "dry-run") &&
-           json_get_bool(request->json, "dry-run", OPTIONAL, &is_dry_run, err) &&
-           catalog_order_upkeep(&request->call, &request->match.identifier, kind, is_dry_run, err);
+    return catalog_set_policy(&request->call.actor, request->json, err);
 }
 
 bool handle_expire(struct request *request, struct error *err)
 {
-    return order(request, JOB_EXPIRE, err);
+    return jobs_order(&request->call, &expire_job, &request->match.identifier, request->json, err);
 }
 
 bool handle_clean(struct request *request, struct error *err)
 {
-    return order(request, JOB_CLEAN, err);
+    return jobs_order(&request->call, &clean_job, &request->match.identifier, request->json, err);
 }
 
 bool handle_load_files(struct request *request, struct error *err)
 {
-    return catalog_order_load(&request->call, &request->match.identifier, request->json, err);
+    return jobs_order(&request->call, &load_job, &request->match.identifier, request->json, err);
 }
 
 bool handle_infer_schema(struct request *request, struct error *err)
@@ -68,10 +60,10 @@ bool handle_count_rows(struct request *request, struct error *err)
 
 bool handle_show_job(struct request *request, struct error *err)
 {
-    return catalog_show_job(&request->call, request->match.id, err);
+    return jobs_show(&request->call, request->match.id, err);
 }
 
 bool handle_resume_jobs(struct request *request, struct error *err)
 {
-    return catalog_resume_jobs(&request->call, err);
+    return jobs_resume(&request->call.actor, err);
 }

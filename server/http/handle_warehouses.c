@@ -25,5 +25,5 @@ bool handle_update_warehouse(struct request *request, struct error *err)
 
 bool handle_delete_warehouse(struct request *request, struct error *err)
 {
-    return catalog_delete_warehouse(&request->call, err);
+    return catalog_delete_warehouse(&request->call.actor, err);
 }

@@ -46,7 +46,7 @@ static struct request *request_new(struct server *server, struct MHD_Connection 
     uint64_t number = htobe64(atomic_fetch_add(&server->next_request_id, 1));
     hex_encode(&number, sizeof number, request->id);
     request->body = buf_start(request->arena, &request->err);
-    request->call = call_begin(server->catalog, request->arena);
+    call_begin(&request->call, server->catalog, request->arena);
     atomic_fetch_add(&server->requests_in_flight, 1);
     return request;
 }
@@ -57,10 +57,10 @@ static bool route(struct request *request, struct error *err)
                       &request->match, err))
         return false;
     if (request->match.warehouse)
-        request->call.warehouse_name = request->match.warehouse;
-    request->call.needs = request->match.route->privilege;
+        request->call.env.warehouse_name = request->match.warehouse;
+    request->call.actor.needs = request->match.route->privilege;
     if (route_only_reads(request->match.route))
-        request->call.db = db_share(request->call.db, SHARE_READS);
+        request->call.env.db = db_share(request->call.env.db, SHARE_READS);
     return true;
 }
 
@@ -74,7 +74,7 @@ static bool route_and_admit(struct request *request, struct error *err)
 static bool check_body_size(const struct request *request, size_t size, struct error *err)
 {
     size_t limit = request->server->options.max_body_size;
-    if (request->call.needs == PRIVILEGE_PUBLIC && size > MAX_PUBLIC_BODY_LEN)
+    if (request->call.actor.needs == PRIVILEGE_PUBLIC && size > MAX_PUBLIC_BODY_LEN)
         return fail(err, ERR_TOO_LARGE, "The request body is larger than this route's limit of %d bytes",
                     MAX_PUBLIC_BODY_LEN);
     return size <= limit ||
@@ -93,7 +93,7 @@ static bool try_dispatch(struct request *request)
     struct server *server = request->server;
     request->dispatched = true;
     atomic_fetch_add(&server->requests_dispatched, 1);
-    call_start_clock(&request->call);
+    env_start_clock(&request->call.env);
     return server->stopping ? fail_shutting_down(&request->err) : dispatch(request);
 }
 

@@ -33,7 +33,7 @@ struct long_polls {
 /* It is then answered with the empty page that it has. No wait outlasts its token. */
 static bool is_over(const struct long_poll *poll)
 {
-    int64_t expires_at_ms = poll->request->call.caller->expires_at_ms;
+    int64_t expires_at_ms = poll->request->call.actor.session->expires_at_ms;
     return deadline_passed(poll->deadline) || (expires_at_ms && expires_at_ms <= clock_now_ms()) ||
            arena_size(poll->request->arena) > MOST_BYTES_HELD;
 }

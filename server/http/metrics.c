@@ -102,7 +102,8 @@ bool handle_get_metrics(struct request *request, struct error *err)
     struct buf out = buf_start(request->arena, err);
     write_requests(request->server->metrics, &out);
     write_server(request->server, &out);
-    catalog_write_metrics(request->server->catalog, &out);
+    catalog_write_metrics(request->server->catalog, runner_db(request->server->options.runner), &out);
+    runner_write_metrics(request->server->options.runner, &out);
     process_write_metrics(&out);
     request->content.type = "text/plain; version=0.0.4; charset=utf-8";
     return buf_finish_slice(&out, &request->content.bytes);

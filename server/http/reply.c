@@ -110,7 +110,7 @@ static struct MHD_Response *respond_with_error(struct request *request)
 {
     struct error *err = &request->err;
     /* Any other error would tell the client that nothing happened, and it might then delete live files. */
-    if (request->call.applied)
+    if (request->call.actor.applied)
         error_set(err, ERR_COMMIT_STATE_UNKNOWN,
                   "The change was applied, but its reply could not be made: %s", err->message);
     request->status = wire_errors[err->kind].status;
@@ -125,8 +125,8 @@ static struct MHD_Response *respond_with_error(struct request *request)
 /* What follows the metadata. */
 static const char *ending_of(struct request *request)
 {
-    if (request->call.storage_members)
-        return arena_printf(request->arena, &request->err, ",%s}", request->call.storage_members);
+    if (request->call.result.storage_members)
+        return arena_printf(request->arena, &request->err, ",%s}", request->call.result.storage_members);
     return request->match.route->flags & ROUTE_SENDS_CONFIG ? ",\"config\":{}}" : "}";
 }
 
@@ -136,8 +136,8 @@ static struct MHD_Response *respond_with_pieces(struct request *request, enum fo
     if (!ending)
         return NULL;
     struct slice pieces[DOCUMENT_MAX_PIECES];
-    size_t count = document_pieces(request->call.document, request->arena, form, slice_of(ending), pieces,
-                                   &request->err);
+    size_t count = document_pieces(request->call.result.document, request->arena, form, slice_of(ending),
+                                   pieces, &request->err);
     struct MHD_IoVec vectors[DOCUMENT_MAX_PIECES];
     for (size_t i = 0; i < count; i++)
         vectors[i] = (struct MHD_IoVec){pieces[i].data, pieces[i].len};
@@ -152,7 +152,7 @@ static struct MHD_Response *respond_with_pieces(struct request *request, enum fo
 
 static struct MHD_Response *respond_with_document(struct request *request)
 {
-    const struct document *document = request->call.document;
+    const struct document *document = request->call.result.document;
     enum form form = request->load.form;
     bool is_load = request->match.route->describe_load != NULL;
 
@@ -161,7 +161,7 @@ static struct MHD_Response *respond_with_document(struct request *request)
     snprintf(tag, sizeof tag, "W/\"%s%s\"", document->digest, form & FORM_REFS_ONLY ? "-refs" : "");
     /* Credentials expire, so a client that has the metadata may still need the reply. */
     bool is_unmodified =
-        is_load && !request->call.has_secrets && request_has_tag(request, tag + strlen("W/"));
+        is_load && !request->call.result.has_secrets && request_has_tag(request, tag + strlen("W/"));
     if (is_unmodified)
         request->status = MHD_HTTP_NOT_MODIFIED;
 
@@ -203,10 +203,10 @@ static struct MHD_Response *respond(struct request *request)
     if (request->err.kind == ERR_NONE) {
         request->status = request->match.route->status;
         struct MHD_Response *response =
-            call->document ? respond_with_document(request)
+            call->result.document ? respond_with_document(request)
             : request->content.type
                 ? respond_with_content(request)
-                : respond_with(slice_of(call->json ? call->json : ""), MHD_RESPMEM_PERSISTENT);
+                : respond_with(slice_of(call->result.json ? call->result.json : ""), MHD_RESPMEM_PERSISTENT);
         if (response)
             return response;
         if (request->err.kind == ERR_NONE)
@@ -219,7 +219,7 @@ enum MHD_Result reply_queue(struct request *request, bool close_connection)
 {
     SCOPED(MHD_destroy_response) struct MHD_Response *response = respond(request);
     const struct route *route = request->match.route;
-    bool is_secret = request->call.has_secrets || (route && route->flags & ROUTE_SENDS_SECRETS);
+    bool is_secret = request->call.result.has_secrets || (route && route->flags & ROUTE_SENDS_SECRETS);
     if (!response || !add_header(response, "X-Request-Id", request->id) ||
         (is_secret && !add_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store")) ||
         (close_connection && !add_header(response, MHD_HTTP_HEADER_CONNECTION, "close")))

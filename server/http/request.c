@@ -141,7 +141,7 @@ void request_log(const struct request *request, bool was_delivered)
     log_event(level, "request", LOG_TEXT("request_id", request->id), LOG_TEXT("method", request->method),
               LOG_TEXT("path", request->path),
               LOG_TEXT("operation", request->match.route ? request->match.route->operation : NULL),
-              LOG_TEXT("principal", request->call.principal), LOG_NUMBER("status", request->status),
+              LOG_TEXT("principal", request->call.actor.principal), LOG_NUMBER("status", request->status),
               LOG_NUMBER("duration_us", clock_steady_us() - request->began_us),
               LOG_NUMBER("parsed_bytes", request->parsed_bytes),
               LOG_TEXT("delivery", was_delivered ? NULL : "incomplete"),

@@ -3,6 +3,7 @@
 
 #include "catalog/catalog.h"
 #include "http/tls.h"
+#include "jobs/runner/runner.h"
 
 struct server_options {
     int listener; /* a listening socket, which stays the caller's */
@@ -11,7 +12,8 @@ struct server_options {
     unsigned max_connections;
     size_t max_workers;
     size_t max_body_size;
-    struct budget *budget; /* for requests in flight */
+    struct budget *budget;       /* for requests in flight */
+    const struct runner *runner; /* for its metrics */
     int64_t idle_timeout_ms;
 };
 

@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+#define DEFAULT_WAREHOUSE "default"
+
 enum {
     NAME_MAX_LEN = 1024, /* in bytes, and for a whole namespace too */
     NAMESPACE_MAX_DEPTH = 32,

@@ -1,5 +1,5 @@
 /*
- * One attempt at a job. Private to jobs, but for the first function.
+ * One attempt at a job.
  *
  * ERR_CONFLICT means that there is no longer a call for the job. After ERR_UNAVAILABLE, ERR_RACE_LOST or
  * ERR_COMMIT_STATE_UNKNOWN it is tried again, and any other error fails it.
@@ -8,9 +8,7 @@
 
 #include "catalog/commit/commit.h"
 #include "db/leases.h"
-
-/* ERR_CONFLICT if gc.enabled forbids expiry and cleaning. */
-bool upkeep_check_allowed(const struct document *table, struct error *err) MUST_CHECK;
+#include "jobs/kind.h"
 
 /* A number of files, and the paths of the first. */
 struct path_list {
@@ -37,15 +35,17 @@ struct progress {
 
     ARRAY(struct borrower) borrowers;
     struct path_list unrecognised; /* kept by cleaning, as no Iceberg writer leaves such files there */
-    struct path_list doubtful; /* manifests that were kept, with their files; see upkeep/lost_manifests.h */
-    struct path_list unknown;  /* metadata files that stopped the job; see upkeep/witness.h */
+    struct path_list doubtful; /* manifests that were kept, with their files; see deletion/lost_manifests.h */
+    struct path_list unknown;  /* metadata files that stopped the job; see deletion/witness.h */
 
     int64_t total_files, total_bytes; /* these are a load's */
     int64_t rows, snapshot_id;
 };
 
 struct run {
-    struct call call;
+    const struct job_kind *kind;
+    struct env env;
+    struct actor actor;
     struct lease lease;
     struct progress progress;
     struct document *document; /* the latest that run_read_table found */
@@ -63,19 +63,7 @@ bool run_carry_on(struct run *run, struct error *err) MUST_CHECK;
 /* The same, but always asks whether the job is still ours. */
 bool run_renew(struct run *run, struct error *err) MUST_CHECK;
 
-/* For a proposer. A commit goes by name, so this is ERR_UNAVAILABLE if that has led to another table. */
-bool run_load_base(struct run *run, struct arena *scratch, struct participant *participant, struct error *err)
-    MUST_CHECK;
-
-/* Commits to the job's table. The participant needs only its proposer and what accompanies it. */
-bool run_commit(struct run *run, struct participant *participant, struct error *err) MUST_CHECK;
-
-bool path_list_add(struct run *run, struct path_list *list, const char *path, struct error *err) MUST_CHECK;
+/* Commits to the job's table. The proposal needs only `make_change` and `add_to_swap`. */
+bool run_commit(struct run *run, struct proposal *proposal, struct error *err) MUST_CHECK;
 
 const char *run_describe_progress(const struct run *run, struct arena *arena, struct error *err) MUST_CHECK;
-
-/* The kinds. */
-bool run_expire(struct run *run, struct error *err) MUST_CHECK;
-bool run_clean(struct run *run, struct error *err) MUST_CHECK;
-bool run_purge(struct run *run, struct error *err) MUST_CHECK;
-bool run_load(struct run *run, struct error *err) MUST_CHECK;

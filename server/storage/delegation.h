@@ -3,6 +3,15 @@
 
 #include "storage/storage.h"
 
+/* How engines that hold no keys reach a warehouse's files. */
+enum storage_access {
+    STORAGE_ACCESS_AUTO, /* either way, while callers must sign in */
+    STORAGE_ACCESS_VENDED,
+    STORAGE_ACCESS_SIGNED,
+    STORAGE_ACCESS_NONE,
+};
+#define STORAGE_ACCESS_NAMES "auto|vended-credentials|remote-signing|none"
+
 struct access_scope {
     const struct location *prefixes; /* at least one, all of one kind; maybe in several buckets */
     size_t count;

@@ -15,7 +15,7 @@ static const struct login *last_login;
 /* The form is the target, and what follows needs a database. */
 bool __wrap_catalog_issue_token(struct call *call, const struct login *login, struct error *err)
 {
-    last_login = arena_copy(call->arena, login, sizeof *login, err);
+    last_login = arena_copy(call->env.arena, login, sizeof *login, err);
     return last_login != NULL;
 }
 
@@ -23,7 +23,7 @@ static struct request *take_request(struct trial *trial, enum MHD_ValueKind kind
 {
     struct request *request = arena_make(trial->arena, struct request, trial->err);
     REQUIRE(trial, request);
-    request->arena = request->call.arena = trial->arena;
+    request->arena = request->call.env.arena = trial->arena;
     request->connection = take_connection(trial, kind);
     return request;
 }

@@ -122,13 +122,14 @@ struct server *__wrap_server_start(struct arena *arena, const struct server_opti
     return server;
 }
 
-void __wrap_attempt_job(struct catalog *catalog, struct db *db, struct arena *arena,
-                        const struct lease *lease, const atomic_bool *must_stop)
+enum attempt_end __wrap_attempt_job(struct env env, const struct job_kind *kind, const struct lease *lease,
+                                    const atomic_bool *must_stop)
 {
     is_in_attempt = awaits_attempt;
-    __real_attempt_job(catalog, db, arena, lease, must_stop);
+    enum attempt_end end = __real_attempt_job(env, kind, lease, must_stop);
     if (atomic_exchange(&is_in_attempt, false))
         awaits_attempt = false;
+    return end;
 }
 
 bool __wrap_ticket_take(struct ticket *ticket, struct queues *queues, enum purpose purpose, const char *key,

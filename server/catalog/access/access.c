@@ -1,6 +1,6 @@
 #include "catalog/access/access.h"
 
-#include "catalog/rest/namespaces.h"
+#include "catalog/namespace_lookup.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
 
@@ -10,186 +10,191 @@ static void release_session(void *session)
 }
 
 /* A session that is replaced stays until the call ends, since its names may have been borrowed. */
-static bool adopt(struct call *call, struct session *session, struct error *err)
+static bool adopt(struct actor *actor, struct session *session, struct error *err)
 {
-    if (!arena_defer(call->arena, release_session, session, err))
+    if (!arena_defer(actor->env->arena, release_session, session, err))
         return false;
-    call->caller = session;
-    call->principal = call->key.principal = session->principal;
+    actor->session = session;
+    actor->principal = actor->key.principal = session->principal;
     return true;
 }
 
-bool call_recognise(struct call *call, struct error *err)
+bool actor_recognise(struct actor *actor, struct error *err)
 {
     struct session *session;
-    return auth_recognise(call->catalog->auth, &call->visitor, &session, err) &&
-           (!session || adopt(call, session, err));
+    return auth_recognise(actor->env->catalog->auth, &actor->visitor, &session, err) &&
+           (!session || adopt(actor, session, err));
 }
 
-bool call_sign_in(struct call *call, struct error *err)
+bool actor_sign_in(struct actor *actor, struct error *err)
 {
-    struct session *session = auth_sign_in(call->catalog->auth, call->arena, &call->visitor, err);
-    return session && adopt(call, session, err);
+    struct session *session =
+        auth_sign_in(actor->env->catalog->auth, actor->env->arena, &actor->visitor, err);
+    return session && adopt(actor, session, err);
 }
 
-bool call_confirm_by(struct call *call, const struct uuid *revision)
+bool actor_confirm_by(struct actor *actor, const struct uuid *revision)
 {
-    return call->is_confirmed = call->is_own || auth_is_current(call->catalog->auth, call->caller, revision);
+    return actor->is_confirmed =
+               actor->env->is_own || auth_is_current(actor->env->catalog->auth, actor->session, revision);
 }
 
-bool call_confirm(struct call *call, struct error *err)
+bool actor_confirm(struct actor *actor, struct error *err)
 {
-    call->is_confirmed |= call->is_own;
-    if (!call->is_confirmed &&
-        !auth_check_current(call->catalog->auth, call->arena, call->caller, &call->is_confirmed, err))
+    actor->is_confirmed |= actor->env->is_own;
+    if (!actor->is_confirmed && !auth_check_current(actor->env->catalog->auth, actor->env->arena,
+                                                    actor->session, &actor->is_confirmed, err))
         return false;
-    return call->is_confirmed = call->is_confirmed || call_sign_in(call, err);
+    return actor->is_confirmed = actor->is_confirmed || actor_sign_in(actor, err);
 }
 
-unsigned call_rights_in(const struct call *call, struct slice path)
+unsigned actor_rights_in(const struct actor *actor, struct slice path)
 {
-    return session_rights(call->caller, call->warehouse_name, path);
+    return session_rights(actor->session, actor->env->warehouse_name, path);
 }
 
-static bool permit(struct call *call, unsigned rights)
+static bool permit(struct actor *actor, unsigned rights)
 {
-    call->rights = rights;
-    return call->is_authorised = true;
+    actor->rights = rights;
+    return actor->is_authorised = true;
 }
 
-bool authorise_admin(struct call *call, struct error *err)
+bool authorise_admin(struct actor *actor, struct error *err)
 {
-    if (!call_confirm(call, err))
+    if (!actor_confirm(actor, err))
         return false;
-    if (!session_is_admin(call->caller))
-        return fail(err, ERR_FORBIDDEN, "%s is not a member of the role " ADMIN_ROLE, call->principal);
-    return permit(call, privilege_rights(PRIVILEGE_ADMIN));
+    if (!session_is_admin(actor->session))
+        return fail(err, ERR_FORBIDDEN, "%s is not a member of the role " ADMIN_ROLE, actor->principal);
+    return permit(actor, privilege_rights(PRIVILEGE_ADMIN));
 }
 
-bool authorise_anyone(struct call *call, struct error *err)
+bool authorise_anyone(struct actor *actor, struct error *err)
 {
-    return call_confirm(call, err) && permit(call, 0);
+    return actor_confirm(actor, err) && permit(actor, 0);
 }
 
-bool call_can_see_warehouse(struct call *call, const char *name, const struct uuid *id, bool *is_visible,
-                            struct error *err)
+bool actor_can_see_warehouse(struct actor *actor, const char *name, const struct uuid *id, bool *is_visible,
+                             struct error *err)
 {
-    *is_visible = session_is_admin(call->caller) || text_equals(name, DEFAULT_WAREHOUSE);
-    return *is_visible || db_has_grant_within(call->db, call->caller->grantees, id, NULL, is_visible, err);
+    *is_visible = session_is_admin(actor->session) || text_equals(name, DEFAULT_WAREHOUSE);
+    return *is_visible ||
+           db_has_grant_within(actor->env->db, actor->session->grantees, id, NULL, is_visible, err);
 }
 
-static bool require_visible_warehouse(struct call *call, struct uuid *id, struct error *err)
+static bool require_visible_warehouse(struct actor *actor, struct uuid *id, struct error *err)
 {
     struct warehouse_row row;
     bool is_visible;
-    if (!call_find_warehouse_row(call, call->arena, &row, err) ||
-        !call_can_see_warehouse(call, row.name, &row.id, &is_visible, err))
+    if (!env_find_warehouse_row(actor->env, actor->env->arena, &row, err) ||
+        !actor_can_see_warehouse(actor, row.name, &row.id, &is_visible, err))
         return false;
     *id = row.id;
-    return is_visible || fail_no_such_warehouse(call->warehouse_name, err);
+    return is_visible || fail_no_such_warehouse(actor->env->warehouse_name, err);
 }
 
 /* For a caller who inherits nothing there. */
-static bool require_way_through(struct call *call, const struct namespace_name *namespace, struct error *err)
+static bool require_way_through(struct actor *actor, const struct namespace_name *namespace,
+                                struct error *err)
 {
     struct uuid warehouse_id;
     bool leads_on = true;
-    if (!require_visible_warehouse(call, &warehouse_id, err) ||
-        (namespace && !db_has_grant_within(call->db, call->caller->grantees, &warehouse_id, namespace->path,
-                                           &leads_on, err)))
+    if (!require_visible_warehouse(actor, &warehouse_id, err) ||
+        (namespace && !db_has_grant_within(actor->env->db, actor->session->grantees, &warehouse_id,
+                                           namespace->path, &leads_on, err)))
         return false;
     return leads_on || fail_no_such_namespace(namespace, err);
 }
 
-bool fail_forbidden_in(const struct call *call, const struct namespace_name *namespace, enum privilege needs,
-                       struct error *err)
+bool fail_forbidden_in(const struct actor *actor, const struct namespace_name *namespace,
+                       enum privilege needs, struct error *err)
 {
-    return fail(err, ERR_FORBIDDEN, "%s lacks the privilege %s on the %s %s", call->principal,
+    return fail(err, ERR_FORBIDDEN, "%s lacks the privilege %s on the %s %s", actor->principal,
                 privilege_name(needs), namespace ? "namespace" : "warehouse",
-                namespace ? namespace->dotted : call->warehouse_name);
+                namespace ? namespace->dotted : actor->env->warehouse_name);
 }
 
 /* The outermost grant that gives the privilege. */
-static bool require_grant(struct call *call, const char *path, enum privilege privilege, struct error *err)
+static bool require_grant(struct actor *actor, const char *path, enum privilege privilege, struct error *err)
 {
     static const char separator[] = {NAMESPACE_SEPARATOR, '\0'};
-    if (session_is_admin(call->caller) || privilege < PRIVILEGE_CREATE)
+    if (session_is_admin(actor->session) || privilege < PRIVILEGE_CREATE)
         return true;
     size_t len = 0;
-    while (!(call_rights_in(call, (struct slice){path, len}) & privilege))
+    while (!(actor_rights_in(actor, (struct slice){path, len}) & privilege))
         len += 1 + strcspn(path + len + 1, separator);
-    struct required_grant required_grant = {len ? arena_strndup(call->arena, path, len, err) : NULL,
+    struct required_grant required_grant = {len ? arena_strndup(actor->env->arena, path, len, err) : NULL,
                                             privilege};
     return (!len || required_grant.namespace) &&
-           array_append(call->arena, &call->required_grants, required_grant, err);
+           array_append(actor->env->arena, &actor->required_grants, required_grant, err);
 }
 
-bool authorise_namespace(struct call *call, const struct namespace_name *namespace, enum privilege needs,
+bool authorise_namespace(struct actor *actor, const struct namespace_name *namespace, enum privilege needs,
                          struct error *err)
 {
-    if (!call_confirm(call, err))
+    if (!actor_confirm(actor, err))
         return false;
     const char *path = namespace ? namespace->path : "";
-    unsigned rights = call_rights_in(call, slice_of(path));
+    unsigned rights = actor_rights_in(actor, slice_of(path));
     if (rights & needs)
-        return require_grant(call, path, needs, err) && permit(call, rights);
-    if (rights ? namespace && !namespace_require(call, call->arena, namespace, err)
-               : !require_way_through(call, namespace, err))
+        return require_grant(actor, path, needs, err) && permit(actor, rights);
+    if (rights ? namespace && !namespace_require(actor->env, actor->env->arena, namespace, err)
+               : !require_way_through(actor, namespace, err))
         return false;
-    return needs == PRIVILEGE_LIST ? permit(call, rights) : fail_forbidden_in(call, namespace, needs, err);
+    return needs == PRIVILEGE_LIST ? permit(actor, rights) : fail_forbidden_in(actor, namespace, needs, err);
 }
 
-bool call_enter_warehouse(struct call *call, struct error *err)
+bool actor_enter_warehouse(struct actor *actor, struct error *err)
 {
-    return authorise_namespace(call, NULL, PRIVILEGE_LIST, err) && call_find_warehouse(call, err);
+    return authorise_namespace(actor, NULL, PRIVILEGE_LIST, err) && env_find_warehouse(actor->env, err);
 }
 
-static unsigned rights_on(const struct call *call, const struct target *target)
+static unsigned rights_on(const struct actor *actor, const struct target *target)
 {
-    return call_rights_in(call, slice_of(target->identifier.namespace.path)) |
+    return actor_rights_in(actor, slice_of(target->identifier.namespace.path)) |
            privileges_parse(target->found.granted);
 }
 
-bool authorise_target_quickly(struct call *call, const struct target *target)
+bool authorise_target_quickly(struct actor *actor, const struct target *target)
 {
-    unsigned rights = rights_on(call, target);
-    return (rights & call->needs) && permit(call, rights);
+    unsigned rights = rights_on(actor, target);
+    return (rights & actor->needs) && permit(actor, rights);
 }
 
-bool authorise_target(struct call *call, const struct target *target, struct error *err)
+bool authorise_target(struct actor *actor, const struct target *target, struct error *err)
 {
     if (target->needs_on_namespace)
-        return authorise_namespace(call, &target->identifier.namespace, target->needs_on_namespace, err) &&
-               permit(call, privilege_rights(PRIVILEGE_MANAGE));
-    if (authorise_target_quickly(call, target))
+        return authorise_namespace(actor, &target->identifier.namespace, target->needs_on_namespace, err) &&
+               permit(actor, privilege_rights(PRIVILEGE_MANAGE));
+    if (authorise_target_quickly(actor, target))
         return true;
-    if (!rights_on(call, target))
-        return require_way_through(call, NULL, err) && fail_no_such_target(target, err);
+    if (!rights_on(actor, target))
+        return require_way_through(actor, NULL, err) && fail_no_such_target(target, err);
     return target_require(target, err) &&
-           fail(err, ERR_FORBIDDEN, "%s lacks the privilege %s on the %s %s.%s", call->principal,
-                privilege_name(call->needs), relation_kind_name(target->kind),
+           fail(err, ERR_FORBIDDEN, "%s lacks the privilege %s on the %s %s.%s", actor->principal,
+                privilege_name(actor->needs), relation_kind_name(target->kind),
                 IDENTIFIER_ARGS(target->identifier));
 }
 
-bool authorise_read_by_id(struct call *call, const char *id, struct error *err)
+bool authorise_read_by_id(struct actor *actor, const char *id, struct error *err)
 {
-    if (session_is_admin(call->caller))
-        return permit(call, privilege_rights(PRIVILEGE_ADMIN));
-    const char *names = db_find_privileges(call->db, call->arena, id, call->caller->grantees, err);
+    if (session_is_admin(actor->session))
+        return permit(actor, privilege_rights(PRIVILEGE_ADMIN));
+    const char *names =
+        db_find_privileges(actor->env->db, actor->env->arena, id, actor->session->grantees, err);
     if (!names)
         return false;
     unsigned rights = privileges_parse(names);
     return rights & PRIVILEGE_READ
-               ? permit(call, rights)
-               : fail(err, ERR_FORBIDDEN, "%s may no longer read the table or view", call->principal);
+               ? permit(actor, rights)
+               : fail(err, ERR_FORBIDDEN, "%s may no longer read the table or view", actor->principal);
 }
 
-void change_credit_creator(struct change *change, const struct call *call, const char *namespace,
+void change_credit_creator(struct change *change, const struct actor *actor, const char *namespace,
                            const struct uuid *relation_id)
 {
-    struct grant_object object = {call->warehouse->id, namespace};
+    struct grant_object object = {actor->env->warehouse->id, namespace};
     if (relation_id)
         object.relation_id = *relation_id;
-    if (uuid_is_set(&call->caller->id))
-        change_grant_to_creator(change, &object, &call->caller->id);
+    if (uuid_is_set(&actor->session->id))
+        change_grant_to_creator(change, &object, &actor->session->id);
 }

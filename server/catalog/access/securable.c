@@ -2,7 +2,7 @@
 
 #include "base/json/read.h"
 #include "catalog/access/access.h"
-#include "catalog/rest/namespaces.h"
+#include "catalog/namespace_lookup.h"
 #include "catalog/warehouse.h"
 
 static const char *const kind_names[] = {"warehouse", "namespace", "table", "view"};
@@ -48,23 +48,23 @@ static struct target target_of(const struct securable *securable)
                            securable->kind == SECURABLE_VIEW ? RELATION_VIEW : RELATION_TABLE};
 }
 
-bool securable_find(struct call *call, struct arena *arena, const struct securable *securable,
+bool securable_find(struct actor *actor, struct arena *arena, const struct securable *securable,
                     struct grant_object *object, struct error *err)
 {
     const struct identifier *identifier = &securable->identifier;
     const struct namespace_name *namespace = identifier->namespace.path ? &identifier->namespace : NULL;
     struct target target = target_of(securable);
-    if (identifier->name
-            ? !target_look_up(call, arena, &target, err) || !target_require(&target, err)
-            : !authorise_namespace(call, namespace, call->needs, err) || !call_find_warehouse(call, err) ||
-                  (namespace && !namespace_require(call, arena, namespace, err)))
+    if (identifier->name ? !target_look_up(actor, arena, &target, err) || !target_require(&target, err)
+                         : !authorise_namespace(actor, namespace, actor->needs, err) ||
+                               !env_find_warehouse(actor->env, err) ||
+                               (namespace && !namespace_require(actor->env, arena, namespace, err)))
         return false;
-    *object = (struct grant_object){call->warehouse->id, identifier->namespace.path, identifier->name,
+    *object = (struct grant_object){actor->env->warehouse->id, identifier->namespace.path, identifier->name,
                                     target.found.pointer.id};
     return true;
 }
 
-static bool find_dropped(struct call *call, struct arena *arena, const struct securable *securable,
+static bool find_dropped(struct actor *actor, struct arena *arena, const struct securable *securable,
                          struct grant_object *object, const char **ids, struct error *err)
 {
     const struct identifier *identifier = &securable->identifier;
@@ -72,34 +72,36 @@ static bool find_dropped(struct call *call, struct arena *arena, const struct se
     if (!identifier->name)
         return fail(err, ERR_BAD_REQUEST, "'dropped' is for tables and views: a %s's grants go with it",
                     kind);
-    if (!call_enter_warehouse(call, err))
+    if (!actor_enter_warehouse(actor, err))
         return false;
 
     struct dropped_namesakes namesakes;
-    *object = (struct grant_object){call->warehouse->id, identifier->namespace.path, identifier->name};
-    if (!db_find_dropped_namesakes(call->db, arena, object, kind, call->caller->grantees, &namesakes, err))
+    *object = (struct grant_object){actor->env->warehouse->id, identifier->namespace.path, identifier->name};
+    if (!db_find_dropped_namesakes(actor->env->db, arena, object, kind, actor->session->grantees, &namesakes,
+                                   err))
         return false;
     *ids = namesakes.managed;
     if (namesakes.managed)
         return true;
     if (namesakes.is_any_visible)
-        return fail(err, ERR_FORBIDDEN, "%s lacks the privilege %s on the dropped %s %s.%s", call->principal,
-                    privilege_name(call->needs), kind, IDENTIFIER_ARGS(*identifier));
+        return fail(err, ERR_FORBIDDEN, "%s lacks the privilege %s on the dropped %s %s.%s", actor->principal,
+                    privilege_name(actor->needs), kind, IDENTIFIER_ARGS(*identifier));
     if (securable->is_dropped)
         return fail(err, ERR_NOT_FOUND, "No %s was dropped as %s.%s", kind, IDENTIFIER_ARGS(*identifier));
     struct target target = target_of(securable);
     return fail_no_such_target(&target, err);
 }
 
-bool securable_find_even_if_dropped(struct call *call, struct arena *arena, const struct securable *securable,
-                                    struct grant_object *object, const char **dropped_ids, struct error *err)
+bool securable_find_even_if_dropped(struct actor *actor, struct arena *arena,
+                                    const struct securable *securable, struct grant_object *object,
+                                    const char **dropped_ids, struct error *err)
 {
     *dropped_ids = NULL;
     if (!securable->is_dropped) {
-        if (securable_find(call, arena, securable, object, err))
+        if (securable_find(actor, arena, securable, object, err))
             return true;
         if (err->kind != ERR_NO_SUCH_TABLE && err->kind != ERR_NO_SUCH_VIEW)
             return false;
     }
-    return find_dropped(call, arena, securable, object, dropped_ids, err);
+    return find_dropped(actor, arena, securable, object, dropped_ids, err);
 }

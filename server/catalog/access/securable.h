@@ -1,9 +1,9 @@
 /* What grants and policies are set on: the call's warehouse, or something in it. */
 #pragma once
 
-#include "catalog/call.h"
-#include "iceberg/names.h"
+#include "catalog/access/actor.h"
 #include "db/grants.h"
+#include "iceberg/names.h"
 
 enum securable_kind {
     SECURABLE_WAREHOUSE,
@@ -28,13 +28,13 @@ bool securable_from_json(struct arena *arena, const json_t *request, struct secu
                          struct error *err) MUST_CHECK;
 
 /* Authorises the call on it, and requires that it exists. */
-bool securable_find(struct call *call, struct arena *arena, const struct securable *securable,
+bool securable_find(struct actor *actor, struct arena *arena, const struct securable *securable,
                     struct grant_object *object, struct error *err) MUST_CHECK;
 
 /*
  * The same, but a name that leads to nothing that the caller can see, or one that `is_dropped`, stands for
  * what was dropped under it. Then `*dropped_ids` has those that the caller manages. Otherwise it is NULL.
  */
-bool securable_find_even_if_dropped(struct call *call, struct arena *arena, const struct securable *securable,
-                                    struct grant_object *object, const char **dropped_ids, struct error *err)
-    MUST_CHECK;
+bool securable_find_even_if_dropped(struct actor *actor, struct arena *arena,
+                                    const struct securable *securable, struct grant_object *object,
+                                    const char **dropped_ids, struct error *err) MUST_CHECK;

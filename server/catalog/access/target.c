@@ -22,7 +22,7 @@ enum {
 struct contest {
     struct target **targets;
     size_t count;
-    call_attempt *attempt;
+    actor_attempt *attempt;
     void *context;
     unsigned losses;
     struct deadline others_pause_until;
@@ -33,49 +33,49 @@ const char *relation_kind_title(enum relation_kind kind)
     return kind == RELATION_VIEW ? "View" : "Table";
 }
 
-struct lookup target_question(const struct call *call, struct arena *arena, const struct target *target)
+struct lookup target_question(const struct actor *actor, struct arena *arena, const struct target *target)
 {
     /* Beyond the call's privilege, only write matters: it decides what storage access is given. */
-    unsigned inherited = call_rights_in(call, slice_of(target->identifier.namespace.path));
-    bool inherits_enough = (inherited & call->needs) && (inherited & PRIVILEGE_WRITE);
-    return (struct lookup){.warehouse = call->warehouse_name,
+    unsigned inherited = actor_rights_in(actor, slice_of(target->identifier.namespace.path));
+    bool inherits_enough = (inherited & actor->needs) && (inherited & PRIVILEGE_WRITE);
+    return (struct lookup){.warehouse = actor->env->warehouse_name,
                            .namespace = target->identifier.namespace.path,
                            .name = target->identifier.name,
-                           .grantees = inherits_enough ? NULL : call->caller->grantees,
+                           .grantees = inherits_enough ? NULL : actor->session->grantees,
                            .arena = arena};
 }
 
-static bool ask(struct call *call, struct arena *arena, struct target **targets, size_t count,
+static bool ask(struct actor *actor, struct arena *arena, struct target **targets, size_t count,
                 struct error *err)
 {
     struct lookup **lookups = arena_array(arena, struct lookup *, count, err);
     if (!lookups)
         return false;
     for (size_t i = 0; i < count; i++) {
-        targets[i]->found = target_question(call, arena, targets[i]);
+        targets[i]->found = target_question(actor, arena, targets[i]);
         lookups[i] = &targets[i]->found;
     }
-    return db_look_up(call->db, arena, lookups, count, err);
+    return db_look_up(actor->env->db, arena, lookups, count, err);
 }
 
-static bool look_up_all(struct call *call, struct arena *arena, struct target **targets, size_t count,
+static bool look_up_all(struct actor *actor, struct arena *arena, struct target **targets, size_t count,
                         struct error *err)
 {
     /* A new session may have other roles, and so other grants on the targets. */
-    if (!ask(call, arena, targets, count, err) ||
-        (!call_confirm_by(call, &targets[0]->found.access_revision) &&
-         !(call_sign_in(call, err) && ask(call, arena, targets, count, err))))
+    if (!ask(actor, arena, targets, count, err) ||
+        (!actor_confirm_by(actor, &targets[0]->found.access_revision) &&
+         !(actor_sign_in(actor, err) && ask(actor, arena, targets, count, err))))
         return false;
-    call->is_confirmed = true;
+    actor->is_confirmed = true;
     for (size_t i = 0; i < count; i++)
-        if (!authorise_target(call, targets[i], err))
+        if (!authorise_target(actor, targets[i], err))
             return false;
-    return call_adopt_warehouse(call, &targets[0]->found, err);
+    return env_adopt_warehouse(actor->env, &targets[0]->found, err);
 }
 
-bool target_look_up(struct call *call, struct arena *arena, struct target *target, struct error *err)
+bool target_look_up(struct actor *actor, struct arena *arena, struct target *target, struct error *err)
 {
-    return look_up_all(call, arena, &target, 1, err);
+    return look_up_all(actor, arena, &target, 1, err);
 }
 
 bool fail_no_such_target(const struct target *target, struct error *err)
@@ -143,14 +143,14 @@ static bool has_every_turn(const struct contest *contest)
     return true;
 }
 
-static bool join_queues(struct call *call, const struct contest *contest, bool *waited, struct error *err)
+static bool join_queues(struct env *env, const struct contest *contest, bool *waited, struct error *err)
 {
     leave_queues(contest);
     for (size_t i = 0; i < contest->count && target_is_taken(contest->targets[i]); i++) {
         struct target *target = contest->targets[i];
         target->queued_id = target->found.pointer.id;
-        if (!ticket_take(&target->ticket, call->catalog->queues, TO_CHANGE_RELATION, target->queued_id.text,
-                         call->deadline, err))
+        if (!ticket_take(&target->ticket, env->catalog->queues, TO_CHANGE_RELATION, target->queued_id.text,
+                         env->deadline, err))
             return false;
         *waited |= target->ticket.had_to_wait;
     }
@@ -158,14 +158,14 @@ static bool join_queues(struct call *call, const struct contest *contest, bool *
 }
 
 /* Names lead to ids, and ids to queues. After a wait the pointers have moved, and the names may have too. */
-static bool take_turns(struct call *call, struct arena *scratch, struct contest *contest, struct error *err)
+static bool take_turns(struct actor *actor, struct arena *scratch, struct contest *contest, struct error *err)
 {
     for (bool waited = true; waited;) {
-        if (!look_up_all(call, scratch, contest->targets, contest->count, err))
+        if (!look_up_all(actor, scratch, contest->targets, contest->count, err))
             return false;
         qsort(contest->targets, contest->count, sizeof *contest->targets, compare_lock_order);
         waited = false;
-        if (!has_every_turn(contest) && !join_queues(call, contest, &waited, err))
+        if (!has_every_turn(contest) && !join_queues(actor->env, contest, &waited, err))
             return false;
     }
     return true;
@@ -180,43 +180,43 @@ static bool must_pause(const struct contest *contest)
 }
 
 /* Only a courtesy, so a failure to ask is ignored. */
-static void ask_others_to_pause(struct call *call, struct contest *contest, int64_t attempt_us)
+static void ask_others_to_pause(struct env *env, struct contest *contest, int64_t attempt_us)
 {
     int64_t pause_ms = MIN(SHORTEST_PAUSE_MS + PAUSE_PER_ATTEMPT * attempt_us / 1000, LONGEST_PAUSE_MS);
     for (size_t i = 0; i < contest->count && target_is_taken(contest->targets[i]); i++) {
         bool granted = false;
         struct error ignored;
-        if (!db_want_relation(call->db, &contest->targets[i]->queued_id, pause_ms, &granted, &ignored))
+        if (!db_want_relation(env->db, &contest->targets[i]->queued_id, pause_ms, &granted, &ignored))
             return;
         if (granted)
             contest->others_pause_until = deadline_in_ms(pause_ms);
     }
 }
 
-static bool attempt_in_turn(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_in_turn(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     struct contest *contest = context;
-    if (!take_turns(call, scratch, contest, err))
+    if (!take_turns(actor, scratch, contest, err))
         return false;
     if (must_pause(contest))
         return fail(err, ERR_RACE_LOST, "Another daemon has asked for a turn");
 
-    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
+    SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(actor->env, err);
     if (!occupant)
         return false;
     int64_t began_us = clock_steady_us();
-    if (contest->attempt(call, scratch, contest->context, err))
+    if (contest->attempt(actor, scratch, contest->context, err))
         return true;
     if (err->kind == ERR_RACE_LOST && ++contest->losses >= LOSSES_BEFORE_ASKING)
-        ask_others_to_pause(call, contest, clock_steady_us() - began_us);
+        ask_others_to_pause(actor->env, contest, clock_steady_us() - began_us);
     return false;
 }
 
-bool targets_change(struct call *call, struct target **targets, size_t count, call_attempt *attempt,
+bool targets_change(struct actor *actor, struct target **targets, size_t count, actor_attempt *attempt,
                     void *context, struct error *err)
 {
     struct contest contest = {.targets = targets, .count = count, .attempt = attempt, .context = context};
-    bool ok = call_retry(call, attempt_in_turn, &contest, err);
+    bool ok = actor_retry(actor, attempt_in_turn, &contest, err);
     leave_queues(&contest);
     return ok;
 }

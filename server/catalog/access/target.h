@@ -1,10 +1,10 @@
 /* A table or view that an operation names, and the pointer that the name led to. */
 #pragma once
 
-#include "catalog/call.h"
-#include "iceberg/names.h"
+#include "catalog/access/actor.h"
 #include "catalog/queues.h"
 #include "db/lookup.h"
+#include "iceberg/names.h"
 
 struct target {
     struct identifier identifier;
@@ -28,10 +28,10 @@ static inline bool target_is_taken(const struct target *target)
 const char *relation_kind_title(enum relation_kind kind);
 
 /* The question to ask about a target. Its answer will live in `arena`. */
-struct lookup target_question(const struct call *call, struct arena *arena, const struct target *target);
+struct lookup target_question(const struct actor *actor, struct arena *arena, const struct target *target);
 
 /* Sets `found` and the call's warehouse, if the caller is authorised. The answer lives in `arena`. */
-bool target_look_up(struct call *call, struct arena *arena, struct target *target, struct error *err)
+bool target_look_up(struct actor *actor, struct arena *arena, struct target *target, struct error *err)
     MUST_CHECK;
 
 /* ERR_NO_SUCH_TABLE or ERR_NO_SUCH_VIEW unless one of the right kind was found, namespace or no namespace. */
@@ -49,8 +49,8 @@ bool target_read_expectation(struct target *target, const json_t *request, struc
 bool target_check_expectation(const struct target *target, struct error *err) MUST_CHECK;
 
 /*
- * call_retry for an attempt that changes targets. Each attempt finds them freshly looked up and authorised,
+ * actor_retry for an attempt that changes targets. Each attempt finds them freshly looked up and authorised,
  * and has this daemon's turn for those that exist. Sorts `targets` into the lock order of their rows.
  */
-bool targets_change(struct call *call, struct target **targets, size_t count, call_attempt *attempt,
+bool targets_change(struct actor *actor, struct target **targets, size_t count, actor_attempt *attempt,
                     void *context, struct error *err) MUST_CHECK;

@@ -35,20 +35,20 @@ static bool is_granted(const struct relation_grants *grants, const struct audien
     return grant && suffices(privileges_parse(grant->privileges), audience);
 }
 
-const bool *call_find_shown(struct call *call, struct arena *arena, const struct audience *audiences,
-                            size_t count, struct error *err)
+const bool *actor_find_shown(struct actor *actor, struct arena *arena, const struct audience *audiences,
+                             size_t count, struct error *err)
 {
     bool *is_shown = arena_array(arena, bool, count, err);
     struct listing doubtful = {is_shown ? arena_array(arena, const char *, count, err) : NULL};
     if (!doubtful.names)
         return NULL;
-    if (count && !session_is_admin(call->caller) &&
-        !(auth_check_current(call->catalog->auth, arena, call->caller, &call->is_confirmed, err) &&
-          call_confirm(call, err)))
+    if (count && !session_is_admin(actor->session) &&
+        !(auth_check_current(actor->env->catalog->auth, arena, actor->session, &actor->is_confirmed, err) &&
+          actor_confirm(actor, err)))
         return NULL;
 
     for (size_t i = 0; i < count; i++) {
-        is_shown[i] = is_inherited(call->caller, &audiences[i]);
+        is_shown[i] = is_inherited(actor->session, &audiences[i]);
         if (!is_shown[i] && audiences[i].relation_id)
             doubtful.names[doubtful.count++] = audiences[i].relation_id;
     }
@@ -56,7 +56,7 @@ const bool *call_find_shown(struct call *call, struct arena *arena, const struct
         return is_shown;
 
     struct relation_grants grants;
-    if (!db_find_relation_grants(call->db, arena, call->caller->grantees, &doubtful, &grants, err))
+    if (!db_find_relation_grants(actor->env->db, arena, actor->session->grantees, &doubtful, &grants, err))
         return NULL;
     for (size_t i = 0; i < count; i++)
         is_shown[i] = is_shown[i] || is_granted(&grants, &audiences[i]);
@@ -64,7 +64,7 @@ const bool *call_find_shown(struct call *call, struct arena *arena, const struct
 }
 
 /* The children that have or lead to an inherited grant. `prefix` is their parent's path with a separator. */
-static bool list_inheriting(const struct call *call, const char *prefix, struct listing_range range,
+static bool list_inheriting(const struct actor *actor, const char *prefix, struct listing_range range,
                             struct listing *listing, struct error *err)
 {
     static const char separator[] = {NAMESPACE_SEPARATOR, '\0'};
@@ -72,16 +72,16 @@ static bool list_inheriting(const struct call *call, const char *prefix, struct 
     const char *passed = strcmp(range.after, prefix) > 0 ? range.after : prefix;
     while ((int64_t)children.count < range.limit) {
         /* Names hold no control character, so a path with a space added follows all that lies below it. */
-        const char *start = arena_printf(call->arena, err, "%s ", passed);
+        const char *start = arena_printf(actor->env->arena, err, "%s ", passed);
         if (!start)
             return false;
-        const char *path = session_next_namespace(call->caller, call->warehouse_name, start);
+        const char *path = session_next_namespace(actor->session, actor->env->warehouse_name, start);
         if (!path || !text_starts_with(path, prefix))
             break;
         size_t len = strlen(prefix) + strcspn(path + strlen(prefix), separator);
-        passed = arena_strndup(call->arena, path, len, err);
+        passed = arena_strndup(actor->env->arena, path, len, err);
         if (!passed ||
-            (strcmp(passed, range.after) > 0 && !array_append(call->arena, &children, passed, err)))
+            (strcmp(passed, range.after) > 0 && !array_append(actor->env->arena, &children, passed, err)))
             return false;
     }
     *listing = (struct listing){children.items, children.count};
@@ -104,27 +104,29 @@ static bool merge(struct arena *arena, const struct listing *left, const struct 
     return true;
 }
 
-bool call_list_granted_namespaces(struct call *call, const char *parent, struct listing_range range,
-                                  struct listing *listing, struct error *err)
+bool actor_list_granted_namespaces(struct actor *actor, const char *parent, struct listing_range range,
+                                   struct listing *listing, struct error *err)
 {
-    const char *prefix = parent ? arena_printf(call->arena, err, "%s%c", parent, NAMESPACE_SEPARATOR) : "";
+    const char *prefix =
+        parent ? arena_printf(actor->env->arena, err, "%s%c", parent, NAMESPACE_SEPARATOR) : "";
     struct listing inheriting, leading;
-    return prefix && list_inheriting(call, prefix, range, &inheriting, err) &&
-           db_list_granted_namespaces(call->db, call->arena, call->caller->grantees, &call->warehouse->id,
-                                      prefix, range, &leading, err) &&
-           merge(call->arena, &inheriting, &leading, range.limit, listing, err);
+    return prefix && list_inheriting(actor, prefix, range, &inheriting, err) &&
+           db_list_granted_namespaces(actor->env->db, actor->env->arena, actor->session->grantees,
+                                      &actor->env->warehouse->id, prefix, range, &leading, err) &&
+           merge(actor->env->arena, &inheriting, &leading, range.limit, listing, err);
 }
 
-bool call_list_granted_warehouses(struct call *call, struct listing *granted, struct error *err)
+bool actor_list_granted_warehouses(struct actor *actor, struct listing *granted, struct error *err)
 {
     *granted = (struct listing){0};
-    return session_is_admin(call->caller) ||
-           db_list_granted_warehouses(call->db, call->arena, call->caller->grantees, granted, err);
+    return session_is_admin(actor->session) ||
+           db_list_granted_warehouses(actor->env->db, actor->env->arena, actor->session->grantees, granted,
+                                      err);
 }
 
-bool call_sees_warehouse(const struct call *call, const struct listing *granted, const char *name)
+bool actor_sees_warehouse(const struct actor *actor, const struct listing *granted, const char *name)
 {
-    return session_is_admin(call->caller) || text_equals(name, DEFAULT_WAREHOUSE) ||
-           session_next_namespace(call->caller, name, "") ||
+    return session_is_admin(actor->session) || text_equals(name, DEFAULT_WAREHOUSE) ||
+           session_next_namespace(actor->session, name, "") ||
            bsearch(name, granted->names, granted->count, sizeof *granted->names, compare_to_name);
 }

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "catalog/call.h"
+#include "catalog/access/actor.h"
 #include "db/audience.h"
 #include "db/listing.h"
 
@@ -14,13 +14,14 @@
  * For each of some rows that have just been read, whether the caller may see it. The session is confirmed
  * again first, so no row shows by a grant that was revoked before the row was written.
  */
-const bool *call_find_shown(struct call *call, struct arena *arena, const struct audience *audiences,
-                            size_t count, struct error *err) MUST_CHECK;
+const bool *actor_find_shown(struct actor *actor, struct arena *arena, const struct audience *audiences,
+                             size_t count, struct error *err) MUST_CHECK;
 
 /* The children of `parent`, which is NULL for the top, that have or lead to a grant of the caller's. */
-bool call_list_granted_namespaces(struct call *call, const char *parent, struct listing_range range,
-                                  struct listing *listing, struct error *err) MUST_CHECK;
+bool actor_list_granted_namespaces(struct actor *actor, const char *parent, struct listing_range range,
+                                   struct listing *listing, struct error *err) MUST_CHECK;
 
-/* Together, call_can_see_warehouse for any number of warehouses in one query. */
-bool call_list_granted_warehouses(struct call *call, struct listing *granted, struct error *err) MUST_CHECK;
-bool call_sees_warehouse(const struct call *call, const struct listing *granted, const char *name);
+/* Together, actor_can_see_warehouse for any number of warehouses in one query. */
+bool actor_list_granted_warehouses(struct actor *actor, struct listing *granted, struct error *err)
+    MUST_CHECK;
+bool actor_sees_warehouse(const struct actor *actor, const struct listing *granted, const char *name);

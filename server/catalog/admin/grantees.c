@@ -30,20 +30,20 @@ bool grantee_name_check(const char *name, const char *what, struct error *err)
     return plain_name_check(name, what, err);
 }
 
-bool grantee_require(struct call *call, struct arena *arena, const char *name, struct grantee *grantee,
+bool grantee_require(struct env *env, struct arena *arena, const char *name, struct grantee *grantee,
                      struct error *err)
 {
     return name_check(slice_of(name), "principal or role", err) &&
-           db_find_grantee(call->db, arena, name, grantee, err) &&
+           db_find_grantee(env->db, arena, name, grantee, err) &&
            (uuid_is_set(&grantee->id) ||
             fail(err, ERR_NOT_FOUND, "Principal or role does not exist: %s", name));
 }
 
-bool grantee_expect(struct call *call, struct change *change, const char *name, struct grantee *grantee)
+bool grantee_expect(struct env *env, struct change *change, const char *name, struct grantee *grantee)
 {
-    if (grantee_require(call, change->arena, name, grantee, change->err))
+    if (grantee_require(env, change->arena, name, grantee, change->err))
         return true;
-    if (change->err->kind != ERR_NOT_FOUND || !auth_could_sign_in(call->catalog->auth, name))
+    if (change->err->kind != ERR_NOT_FOUND || !auth_could_sign_in(env->catalog->auth, name))
         return false;
     *grantee = (struct grantee){uuid_timed(), name, GRANTEE_EXTERNAL};
     change_create_grantee(change, grantee, NULL);
@@ -57,46 +57,46 @@ static bool check_kind(const struct grantee *grantee, enum grantee_kind kind, st
                 noun_for(kind));
 }
 
-static bool require_kind(struct call *call, struct arena *arena, const char *name, enum grantee_kind kind,
+static bool require_kind(struct env *env, struct arena *arena, const char *name, enum grantee_kind kind,
                          struct grantee *grantee, struct error *err)
 {
-    return grantee_require(call, arena, name, grantee, err) && check_kind(grantee, kind, err);
+    return grantee_require(env, arena, name, grantee, err) && check_kind(grantee, kind, err);
 }
 
 /* The reply is ready before the change, so that no secret is stored that could not be shown. */
 static bool prepare_secret(struct call *call, struct draft *draft, struct error *err)
 {
-    const char *secret = secret_generate(call->arena, err);
-    if (!secret || !(draft->secret_hash = secret_hash(call->arena, secret, err)))
+    const char *secret = secret_generate(call->env.arena, err);
+    if (!secret || !(draft->secret_hash = secret_hash(call->env.arena, secret, err)))
         return false;
-    struct buf out = buf_start(call->arena, err);
+    struct buf out = buf_start(call->env.arena, err);
     json_open_object(&out, NULL);
     json_write_string(&out, "name", draft->grantee.name);
     json_write_string(&out, "client-id", draft->grantee.name);
     json_write_string(&out, "client-secret", secret);
     json_close_object(&out);
-    return (call->json = buf_finish(&out)) != NULL;
+    return (call->result.json = buf_finish(&out)) != NULL;
 }
 
-static bool attempt_create(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_create(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     const struct draft *draft = context;
     struct grantee other;
-    if (!db_find_grantee(call->db, scratch, draft->grantee.name, &other, err))
+    if (!db_find_grantee(actor->env->db, scratch, draft->grantee.name, &other, err))
         return false;
     if (uuid_is_set(&other.id))
         return fail(err, ERR_ALREADY_EXISTS, "A %s named %s already exists", noun_for(other.kind),
                     other.name);
 
-    struct change change = change_start(scratch, call->principal, NULL, err);
+    struct change change = change_start(scratch, actor->principal, NULL, err);
     change_create_grantee(&change, &draft->grantee, draft->secret_hash);
     for (size_t i = 0; i < json_array_size(draft->roles); i++) {
-        if (!require_kind(call, scratch, json_string_value(json_array_get(draft->roles, i)), GRANTEE_ROLE,
-                          &other, err))
+        if (!require_kind(actor->env, scratch, json_string_value(json_array_get(draft->roles, i)),
+                          GRANTEE_ROLE, &other, err))
             return false;
         change_set_membership(&change, &other, &draft->grantee, true);
     }
-    return call_apply(call, &change);
+    return actor_apply(actor, &change);
 }
 
 static bool read_name(const json_t *request, struct grantee *grantee, struct error *err)
@@ -113,86 +113,88 @@ bool catalog_create_principal(struct call *call, const json_t *request, struct e
         !json_get_string_array(request, "roles", OPTIONAL, &roles, err))
         return false;
     draft.roles = roles;
-    return prepare_secret(call, &draft, err) && call_retry(call, attempt_create, &draft, err);
+    return prepare_secret(call, &draft, err) && actor_retry(&call->actor, attempt_create, &draft, err);
 }
 
 bool catalog_create_role(struct call *call, const json_t *request, struct error *err)
 {
     struct draft draft = {{uuid_timed(), .kind = GRANTEE_ROLE}};
     return JSON_EXPECT_ONLY(request, err, "name") && read_name(request, &draft.grantee, err) &&
-           (call->json = json_to_text(call->arena, request, err)) &&
-           call_retry(call, attempt_create, &draft, err);
+           (call->result.json = json_to_text(call->env.arena, request, err)) &&
+           actor_retry(&call->actor, attempt_create, &draft, err);
 }
 
-static bool attempt_rotate(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_rotate(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     const struct draft *draft = context;
     struct grantee principal;
-    if (!require_kind(call, scratch, draft->grantee.name, GRANTEE_PRINCIPAL, &principal, err))
+    if (!require_kind(actor->env, scratch, draft->grantee.name, GRANTEE_PRINCIPAL, &principal, err))
         return false;
     if (principal.kind == GRANTEE_EXTERNAL)
         return fail(err, ERR_BAD_REQUEST, "%s signs in with its OIDC provider, and has no secret here",
                     principal.name);
-    struct change change = change_start(scratch, call->principal, NULL, err);
+    struct change change = change_start(scratch, actor->principal, NULL, err);
     change_set_secret(&change, &principal, draft->secret_hash);
-    return call_apply(call, &change);
+    return actor_apply(actor, &change);
 }
 
 bool catalog_rotate_secret(struct call *call, const char *name, struct error *err)
 {
     struct draft draft = {.grantee.name = name};
-    return prepare_secret(call, &draft, err) && call_retry(call, attempt_rotate, &draft, err);
+    return prepare_secret(call, &draft, err) && actor_retry(&call->actor, attempt_rotate, &draft, err);
 }
 
 bool catalog_list_principals(struct call *call, struct error *err)
 {
-    return (call->json = db_describe_principals(call->db, call->arena, err)) != NULL;
+    return (call->result.json = db_describe_principals(call->env.db, call->env.arena, err)) != NULL;
 }
 
 bool catalog_list_roles(struct call *call, struct error *err)
 {
-    return (call->json = db_describe_roles(call->db, call->arena, err)) != NULL;
+    return (call->result.json = db_describe_roles(call->env.db, call->env.arena, err)) != NULL;
 }
 
-static bool attempt_delete(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_delete(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     const struct grantee *wanted = context;
     struct grantee found;
-    if (!require_kind(call, scratch, wanted->name, wanted->kind, &found, err))
+    if (!require_kind(actor->env, scratch, wanted->name, wanted->kind, &found, err))
         return false;
     if (text_equals(found.name, ADMIN_ROLE))
         return fail(err, ERR_CONFLICT, "The role " ADMIN_ROLE " cannot be deleted");
-    struct change change = change_start(scratch, call->principal, NULL, err);
+    struct change change = change_start(scratch, actor->principal, NULL, err);
     change_delete_grantee(&change, &found);
-    return call_apply(call, &change);
+    return actor_apply(actor, &change);
 }
 
-bool catalog_delete_principal(struct call *call, const char *name, struct error *err)
+bool catalog_delete_principal(struct actor *actor, const char *name, struct error *err)
 {
-    return call_retry(call, attempt_delete, &(struct grantee){.name = name, .kind = GRANTEE_PRINCIPAL}, err);
+    return actor_retry(actor, attempt_delete, &(struct grantee){.name = name, .kind = GRANTEE_PRINCIPAL},
+                       err);
 }
 
-bool catalog_delete_role(struct call *call, const char *name, struct error *err)
+bool catalog_delete_role(struct actor *actor, const char *name, struct error *err)
 {
-    return call_retry(call, attempt_delete, &(struct grantee){.name = name, .kind = GRANTEE_ROLE}, err);
+    return actor_retry(actor, attempt_delete, &(struct grantee){.name = name, .kind = GRANTEE_ROLE}, err);
 }
 
-static bool attempt_set_membership(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_set_membership(struct actor *actor, struct arena *scratch, void *context,
+                                   struct error *err)
 {
     const struct membership *wanted = context;
     struct grantee role, member;
-    struct change change = change_start(scratch, call->principal, NULL, err);
-    if (!require_kind(call, scratch, wanted->role, GRANTEE_ROLE, &role, err) ||
-        !(wanted->is_member ? grantee_expect(call, &change, wanted->member, &member)
-                            : grantee_require(call, scratch, wanted->member, &member, err)) ||
+    struct change change = change_start(scratch, actor->principal, NULL, err);
+    if (!require_kind(actor->env, scratch, wanted->role, GRANTEE_ROLE, &role, err) ||
+        !(wanted->is_member ? grantee_expect(actor->env, &change, wanted->member, &member)
+                            : grantee_require(actor->env, scratch, wanted->member, &member, err)) ||
         !check_kind(&member, GRANTEE_PRINCIPAL, err))
         return false;
     change_set_membership(&change, &role, &member, wanted->is_member);
-    return call_apply(call, &change);
+    return actor_apply(actor, &change);
 }
 
-bool catalog_set_membership(struct call *call, const char *role, const char *member, bool is_member,
+bool catalog_set_membership(struct actor *actor, const char *role, const char *member, bool is_member,
                             struct error *err)
 {
-    return call_retry(call, attempt_set_membership, &(struct membership){role, member, is_member}, err);
+    return actor_retry(actor, attempt_set_membership, &(struct membership){role, member, is_member}, err);
 }

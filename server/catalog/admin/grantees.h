@@ -1,7 +1,7 @@
 /* Managing principals and roles. The caller is an administrator. The response becomes the call's result. */
 #pragma once
 
-#include "catalog/call.h"
+#include "catalog/rest/call.h"
 #include "db/grantees.h"
 
 #include <jansson.h>
@@ -11,13 +11,13 @@ bool catalog_create_principal(struct call *call, const json_t *request, struct e
 bool catalog_rotate_secret(struct call *call, const char *name, struct error *err) MUST_CHECK;
 
 bool catalog_list_principals(struct call *call, struct error *err) MUST_CHECK;
-bool catalog_delete_principal(struct call *call, const char *name, struct error *err) MUST_CHECK;
+bool catalog_delete_principal(struct actor *actor, const char *name, struct error *err) MUST_CHECK;
 
 bool catalog_create_role(struct call *call, const json_t *request, struct error *err) MUST_CHECK;
 bool catalog_list_roles(struct call *call, struct error *err) MUST_CHECK;
-bool catalog_delete_role(struct call *call, const char *name, struct error *err) MUST_CHECK;
+bool catalog_delete_role(struct actor *actor, const char *name, struct error *err) MUST_CHECK;
 
-bool catalog_set_membership(struct call *call, const char *role, const char *member, bool is_member,
+bool catalog_set_membership(struct actor *actor, const char *role, const char *member, bool is_member,
                             struct error *err) MUST_CHECK;
 
 /* For the rest of this layer. */
@@ -25,9 +25,9 @@ bool catalog_set_membership(struct call *call, const char *role, const char *mem
 bool grantee_name_check(const char *name, const char *what, struct error *err) MUST_CHECK;
 
 /* ERR_NOT_FOUND if nothing has the name. */
-bool grantee_require(struct call *call, struct arena *arena, const char *name, struct grantee *grantee,
+bool grantee_require(struct env *env, struct arena *arena, const char *name, struct grantee *grantee,
                      struct error *err) MUST_CHECK;
 
 /* The same, but a subject of the OIDC provider that has not been seen yet is added to the change. */
-bool grantee_expect(struct call *call, struct change *change, const char *name, struct grantee *grantee)
+bool grantee_expect(struct env *env, struct change *change, const char *name, struct grantee *grantee)
     MUST_CHECK;

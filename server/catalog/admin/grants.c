@@ -14,11 +14,12 @@ bool catalog_list_grants(struct call *call, const struct securable *securable, s
 {
     struct grant_object object;
     const char *dropped_ids;
-    if (!securable_find_even_if_dropped(call, call->arena, securable, &object, &dropped_ids, err))
+    if (!securable_find_even_if_dropped(&call->actor, call->env.arena, securable, &object, &dropped_ids, err))
         return false;
-    call->json = dropped_ids ? db_describe_dropped_grants(call->db, call->arena, dropped_ids, err)
-                             : db_describe_grants(call->db, call->arena, &object, err);
-    return call->json != NULL;
+    call->result.json = dropped_ids
+                            ? db_describe_dropped_grants(call->env.db, call->env.arena, dropped_ids, err)
+                            : db_describe_grants(call->env.db, call->env.arena, &object, err);
+    return call->result.json != NULL;
 }
 
 static bool fail_not_granted(const struct order *order, struct error *err)
@@ -29,11 +30,11 @@ static bool fail_not_granted(const struct order *order, struct error *err)
                 order->grantee, order->privilege, securable_kind_name(order->securable.kind));
 }
 
-static bool revoke_on_dropped(struct call *call, struct change *change, const struct order *order,
+static bool revoke_on_dropped(struct actor *actor, struct change *change, const struct order *order,
                               struct grant_object object, const char *ids, const struct grantee *grantee)
 {
     struct listing granted;
-    if (!db_find_dropped_grants(call->db, change->arena, ids, grantee, order->privilege, &granted,
+    if (!db_find_dropped_grants(actor->env->db, change->arena, ids, grantee, order->privilege, &granted,
                                 change->err))
         return false;
     if (!granted.count)
@@ -42,32 +43,32 @@ static bool revoke_on_dropped(struct call *call, struct change *change, const st
         uuid_parse(granted.names[i], &object.relation_id);
         change_revoke_on_dropped(change, &object, grantee, order->privilege);
     }
-    return call_apply(call, change);
+    return actor_apply(actor, change);
 }
 
-static bool attempt_order(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_order(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     const struct order *order = context;
     struct grant_object object;
     const char *dropped_ids = NULL;
     if (order->is_granted
-            ? !securable_find(call, scratch, &order->securable, &object, err)
-            : !securable_find_even_if_dropped(call, scratch, &order->securable, &object, &dropped_ids, err))
+            ? !securable_find(actor, scratch, &order->securable, &object, err)
+            : !securable_find_even_if_dropped(actor, scratch, &order->securable, &object, &dropped_ids, err))
         return false;
-    struct change change = call_change(call, scratch, &(struct record){RECORD_EMPTY}, err);
+    struct change change = actor_change(actor, scratch, &(struct record){RECORD_EMPTY}, err);
     struct grantee grantee;
-    if (!grantee_expect(call, &change, order->grantee, &grantee))
+    if (!grantee_expect(actor->env, &change, order->grantee, &grantee))
         return false;
     if (dropped_ids)
-        return revoke_on_dropped(call, &change, order, object, dropped_ids, &grantee);
+        return revoke_on_dropped(actor, &change, order, object, dropped_ids, &grantee);
 
     bool is_held;
-    if (!db_has_grant(call->db, &object, &grantee, order->privilege, &is_held, err))
+    if (!db_has_grant(actor->env->db, &object, &grantee, order->privilege, &is_held, err))
         return false;
     if (is_held == order->is_granted)
         return is_held || fail_not_granted(order, err);
     change_set_grant(&change, &object, &grantee, order->privilege, order->is_granted);
-    return call_apply(call, &change);
+    return actor_apply(actor, &change);
 }
 
 static bool read_order(struct arena *arena, const json_t *request, struct order *order, struct error *err)
@@ -89,8 +90,9 @@ static bool read_order(struct arena *arena, const json_t *request, struct order 
                 securable_kind_name(order->securable.kind));
 }
 
-bool catalog_set_grant(struct call *call, const json_t *request, bool is_granted, struct error *err)
+bool catalog_set_grant(struct actor *actor, const json_t *request, bool is_granted, struct error *err)
 {
     struct order order = {.is_granted = is_granted};
-    return read_order(call->arena, request, &order, err) && call_retry(call, attempt_order, &order, err);
+    return read_order(actor->env->arena, request, &order, err) &&
+           actor_retry(actor, attempt_order, &order, err);
 }

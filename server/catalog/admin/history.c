@@ -10,25 +10,25 @@ enum {
     LEAST_FEED_BATCH = 100 /* for a caller who sees only some events, however few it asks for */
 };
 
-static bool authorise(struct call *call, struct history_filter *filter, struct error *err)
+static bool authorise(struct actor *actor, struct history_filter *filter, struct error *err)
 {
-    if (!authorise_anyone(call, err))
+    if (!authorise_anyone(actor, err))
         return false;
-    filter->grantees = call->caller->grantees;
+    filter->grantees = actor->session->grantees;
     return true;
 }
 
 static bool read_changes(struct call *call, const void *filter, const struct timeline_range *range,
                          struct timeline *changes, struct error *err)
 {
-    return db_read_history(call->db, call->arena, filter, range, changes, err);
+    return db_read_history(call->env.db, call->env.arena, filter, range, changes, err);
 }
 
 bool catalog_list_history(struct call *call, struct history_filter filter, struct page page,
                           struct error *err)
 {
     struct timeline_range range;
-    return timeline_range_of(page, &range, err) && authorise(call, &filter, err) &&
+    return timeline_range_of(page, &range, err) && authorise(&call->actor, &filter, err) &&
            call_return_timeline(call, "changes", read_changes, &filter, &range, err);
 }
 
@@ -56,10 +56,10 @@ static bool check_cursor(const struct follower *follower, const struct feed_page
 }
 
 /* Leaves on the page the first `limit` events that the caller may see. */
-static bool keep_shown(struct call *call, struct arena *arena, int64_t limit, struct feed_page *page,
+static bool keep_shown(struct actor *actor, struct arena *arena, int64_t limit, struct feed_page *page,
                        struct error *err)
 {
-    const bool *is_shown = call_find_shown(call, arena, page->audiences, page->count, err);
+    const bool *is_shown = actor_find_shown(actor, arena, page->audiences, page->count, err);
     if (!is_shown)
         return false;
     size_t kept = 0;
@@ -72,36 +72,36 @@ static bool keep_shown(struct call *call, struct arena *arena, int64_t limit, st
     return true;
 }
 
-static bool read_page(struct call *call, struct arena *arena, const struct follower *follower,
+static bool read_page(struct actor *actor, struct arena *arena, const struct follower *follower,
                       struct feed_page *page, struct error *err)
 {
     struct feed_range range = follower->range;
     if (follower->filter.grantees)
         range.limit = MAX(range.limit, LEAST_FEED_BATCH);
-    return db_read_feed(call->db, arena, &follower->filter, &range, page, err) &&
+    return db_read_feed(actor->env->db, arena, &follower->filter, &range, page, err) &&
            (!follower->cursor || check_cursor(follower, page, err)) &&
-           keep_shown(call, arena, follower->range.limit, page, err);
+           keep_shown(actor, arena, follower->range.limit, page, err);
 }
 
 bool catalog_read_feed(struct call *call, struct follower *follower, struct error *err)
 {
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->env.arena, err);
     /* Whoever wakes a follower has just numbered the rows. Its rights may have changed while it waited. */
     struct feed_head head = {0};
     if (!scratch || (follower->cursor && !feed_cursor_parse(follower->cursor, &follower->range.after, err)) ||
-        (follower->has_read &&
-         !auth_check_current(call->catalog->auth, scratch, call->caller, &call->is_confirmed, err)) ||
-        !authorise(call, &follower->filter, err) ||
-        (!follower->has_read && !db_number_history(call->db, NUMBER_RECENT, &head, err)))
+        (follower->has_read && !auth_check_current(call->env.catalog->auth, scratch, call->actor.session,
+                                                   &call->actor.is_confirmed, err)) ||
+        !authorise(&call->actor, &follower->filter, err) ||
+        (!follower->has_read && !db_number_history(call->env.db, NUMBER_RECENT, &head, err)))
         return false;
 
     struct feed_page page;
-    if (!read_page(call, scratch, follower, &page, err))
+    if (!read_page(&call->actor, scratch, follower, &page, err))
         return false;
     bool has_more = head.lags || page.reached.position < page.head;
     follower->range.after = page.reached.position;
     if (!follower->has_read)
-        follower->reply = follower->next_cursor = buf_start(call->arena, err);
+        follower->reply = follower->next_cursor = buf_start(call->env.arena, err);
     follower->has_read = true;
     follower->is_caught_up = !page.count && !has_more;
 
@@ -116,7 +116,7 @@ bool catalog_read_feed(struct call *call, struct follower *follower, struct erro
     json_write_bool(out, "more", has_more);
     json_close_object(out);
     buf_append_text(&follower->next_cursor, page.reached.cursor);
-    return (call->json = buf_finish(out)) && (follower->cursor = buf_finish(&follower->next_cursor));
+    return (call->result.json = buf_finish(out)) && (follower->cursor = buf_finish(&follower->next_cursor));
 }
 
 bool catalog_find_feed_head(struct catalog *catalog, int64_t *position, struct error *err)

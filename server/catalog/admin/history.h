@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
+#include "catalog/rest/call.h"
 #include "catalog/rest/listings.h"
 #include "db/feed.h"
 

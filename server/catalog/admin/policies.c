@@ -4,7 +4,6 @@
 #include "base/json/write.h"
 #include "catalog/shared.h"
 #include "db/policies.h"
-#include "jobs/runner/runner.h"
 
 #include <inttypes.h>
 
@@ -27,8 +26,8 @@ struct edit {
 bool catalog_show_policy(struct call *call, const struct securable *securable, struct error *err)
 {
     struct grant_object object;
-    return securable_find(call, call->arena, securable, &object, err) &&
-           (call->json = db_describe_policy(call->db, call->arena, &object, err));
+    return securable_find(&call->actor, call->env.arena, securable, &object, err) &&
+           (call->result.json = db_describe_policy(call->env.db, call->env.arena, &object, err));
 }
 
 static bool read_value(const json_t *request, const struct policy_setting *setting, enum securable_kind kind,
@@ -78,13 +77,13 @@ static bool read_edit(struct arena *arena, const json_t *request, struct edit *e
                : fail(err, ERR_BAD_REQUEST, "Give 'protected', 'expire-every-ms' or 'clean-every-ms'");
 }
 
-static bool attempt_edit(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_edit(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     const struct edit *edit = context;
     struct grant_object object;
-    if (!securable_find(call, scratch, &edit->securable, &object, err))
+    if (!securable_find(actor, scratch, &edit->securable, &object, err))
         return false;
-    struct change change = call_change(call, scratch, &(struct record){RECORD_EMPTY}, err);
+    struct change change = actor_change(actor, scratch, &(struct record){RECORD_EMPTY}, err);
     change_open_policy(&change, &object, edit->summary);
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         if (!edit->is_given[i])
@@ -92,16 +91,16 @@ static bool attempt_edit(struct call *call, struct arena *scratch, void *context
         if (settings[i].is_interval)
             change_set_schedule(&change, &object, settings[i].name, edit->values[i]);
         else
-            change_set_protection(&change, &object, edit->values[i], call->caller->grantees);
+            change_set_protection(&change, &object, edit->values[i], actor->session->grantees);
     }
-    return call_apply(call, &change);
+    return actor_apply(actor, &change);
 }
 
-bool catalog_set_policy(struct call *call, const json_t *request, struct error *err)
+bool catalog_set_policy(struct actor *actor, const json_t *request, struct error *err)
 {
     struct edit edit = {0};
-    if (!read_edit(call->arena, request, &edit, err) || !call_retry(call, attempt_edit, &edit, err))
+    if (!read_edit(actor->env->arena, request, &edit, err) || !actor_retry(actor, attempt_edit, &edit, err))
         return false;
-    runner_wake(call->catalog->runner);
+    catalog_announce_job(actor->env->catalog);
     return true;
 }

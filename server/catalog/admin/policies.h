@@ -2,9 +2,10 @@
 #pragma once
 
 #include "catalog/access/securable.h"
+#include "catalog/rest/call.h"
 
 /* Makes the settings that hold for it, and where each is set, the call's result. */
 bool catalog_show_policy(struct call *call, const struct securable *securable, struct error *err) MUST_CHECK;
 
 /* Changes the settings that the request has; null makes one inherited again. Has no result. */
-bool catalog_set_policy(struct call *call, const json_t *request, struct error *err) MUST_CHECK;
+bool catalog_set_policy(struct actor *actor, const json_t *request, struct error *err) MUST_CHECK;

@@ -9,10 +9,10 @@ enum {
     COUNT_TIMEOUT_S = 5 /* someone is waiting to see the table */
 };
 
-static bool read_batch(struct call *call, struct manifest_batch *batch, struct arena *holder,
+static bool read_batch(struct env *env, struct manifest_batch *batch, struct arena *holder,
                        struct document *table, struct error *err)
 {
-    return batch_read(batch, call, holder, table, call->is_own ? FROM_STORAGE : FROM_CACHE_OR_STORAGE, err) &&
+    return batch_read(batch, env, holder, table, env->is_own ? FROM_STORAGE : FROM_CACHE_OR_STORAGE, err) &&
            batch_check(batch, err);
 }
 
@@ -28,21 +28,21 @@ static struct manifest_batch next_batch(const struct manifest_list *list, bool o
     return batch;
 }
 
-bool snapshot_visit_files(struct call *call, struct document *table, size_t position, file_visitor *visit,
+bool snapshot_visit_files(struct env *env, struct document *table, size_t position, file_visitor *visit,
                           void *context, struct error *err)
 {
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(env->arena, err);
     struct row_counter *counter = scratch ? row_counter_new(scratch, table->table, err) : NULL;
     struct snapshot_outline snapshot;
     struct manifest_batch batch = {0};
     if (!counter || !table_read_snapshot(scratch, table->table, position, &snapshot, err) ||
-        !batch_add_list(&batch, &snapshot) || !read_batch(call, &batch, scratch, table, err))
+        !batch_add_list(&batch, &snapshot) || !read_batch(env, &batch, scratch, table, err))
         return false;
     const struct manifest_list *list = batch.readings->list;
 
     for (size_t next = 0; next < list->files.count;) {
         batch = next_batch(list, true, &next);
-        if (!read_batch(call, &batch, scratch, table, err))
+        if (!read_batch(env, &batch, scratch, table, err))
             return false;
         for (const struct reading *read = batch.readings; read < batch.readings + batch.count; read++)
             if (!row_counter_add_deletes(counter, read->listed, read->manifest, err))
@@ -51,7 +51,7 @@ bool snapshot_visit_files(struct call *call, struct document *table, size_t posi
     for (size_t next = 0; next < list->files.count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(scratch, err);
         batch = next_batch(list, false, &next);
-        if (!holder || !read_batch(call, &batch, holder, table, err))
+        if (!holder || !read_batch(env, &batch, holder, table, err))
             return false;
         for (const struct reading *read = batch.readings; read < batch.readings + batch.count; read++)
             if (!row_counter_visit(counter, read->listed, read->manifest, visit, context, err))
@@ -78,12 +78,12 @@ static bool add_file(void *context, const struct manifest_entry *file, struct ro
 }
 
 /* A table that cannot be counted is an answer. Only what a retry may mend is an error. */
-static bool write_count(struct call *call, struct document *table, size_t position, struct buf *out,
+static bool write_count(struct env *env, struct document *table, size_t position, struct buf *out,
                         struct error *err)
 {
     struct total total = {{0, true}, deadline_in_ms((int64_t)COUNT_TIMEOUT_S * 1000)};
     struct error problem;
-    if (position == NOWHERE || snapshot_visit_files(call, table, position, add_file, &total, &problem)) {
+    if (position == NOWHERE || snapshot_visit_files(env, table, position, add_file, &total, &problem)) {
         json_write_string(out, "accuracy", total.rows.is_exact ? "exact" : "at-most");
         json_write_int(out, "rows", total.rows.most);
         return true;
@@ -92,7 +92,7 @@ static bool write_count(struct call *call, struct document *table, size_t positi
         *err = problem;
         return false;
     }
-    const char *reason = utf8_repair(call->arena, problem.message, err);
+    const char *reason = utf8_repair(env->arena, problem.message, err);
     json_write_string(out, "accuracy", "unknown");
     json_write_string(out, "reason", reason);
     return reason != NULL;
@@ -101,7 +101,7 @@ static bool write_count(struct call *call, struct document *table, size_t positi
 bool catalog_count_rows(struct call *call, const struct identifier *identifier, const char *snapshot_id,
                         struct error *err)
 {
-    SCOPED(document_release) struct document *table = document_for_table(call, identifier, err);
+    SCOPED(document_release) struct document *table = document_for_table(&call->actor, identifier, err);
     if (!table)
         return false;
     int64_t id = table_current_snapshot_id(table->table);
@@ -111,12 +111,12 @@ bool catalog_count_rows(struct call *call, const struct identifier *identifier, 
     if (snapshot_id && position == NOWHERE)
         return fail(err, ERR_NOT_FOUND, "The table has no snapshot %s", snapshot_id);
 
-    struct buf out = buf_start(call->arena, err);
+    struct buf out = buf_start(call->env.arena, err);
     json_open_object(&out, NULL);
     if (position != NOWHERE)
         json_write_int(&out, "snapshot-id", id);
-    if (!write_count(call, table, position, &out, err))
+    if (!write_count(&call->env, table, position, &out, err))
         return false;
     json_close_object(&out);
-    return (call->json = buf_finish(&out)) != NULL;
+    return (call->result.json = buf_finish(&out)) != NULL;
 }

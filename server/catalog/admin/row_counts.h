@@ -1,8 +1,8 @@
 /* Counting a snapshot's rows from its manifests. A summary counts deleted rows too, and may be wrong. */
 #pragma once
 
-#include "catalog/call.h"
 #include "catalog/document.h"
+#include "catalog/rest/call.h"
 #include "iceberg/names.h"
 #include "iceberg/scan/row_count.h"
 
@@ -11,5 +11,5 @@ bool catalog_count_rows(struct call *call, const struct identifier *identifier, 
                         struct error *err) MUST_CHECK;
 
 /* For the rest of this layer: visits each data file of the snapshot at that position. */
-bool snapshot_visit_files(struct call *call, struct document *table, size_t position, file_visitor *visit,
+bool snapshot_visit_files(struct env *env, struct document *table, size_t position, file_visitor *visit,
                           void *context, struct error *err) MUST_CHECK;

@@ -62,7 +62,7 @@ static bool write_shown(struct draft *draft, const struct timeline *batch, const
 bool call_return_timeline(struct call *call, const char *key, timeline_reader *reader, const void *filter,
                           const struct timeline_range *range, struct error *err)
 {
-    struct draft draft = {buf_start(call->arena, err), range->limit - 1};
+    struct draft draft = {buf_start(call->env.arena, err), range->limit - 1};
     json_open_object(&draft.out, NULL);
     json_open_array(&draft.out, key);
 
@@ -72,7 +72,8 @@ bool call_return_timeline(struct call *call, const char *key, timeline_reader *r
         struct timeline batch;
         if (!reader(call, filter, &next, &batch, err))
             return false;
-        const bool *is_shown = call_find_shown(call, call->arena, batch.audiences, batch.count, err);
+        const bool *is_shown =
+            actor_find_shown(&call->actor, call->env.arena, batch.audiences, batch.count, err);
         if (!is_shown)
             return false;
         if (!write_shown(&draft, &batch, is_shown))
@@ -89,5 +90,5 @@ bool call_return_timeline(struct call *call, const char *key, timeline_reader *r
     else
         json_write_null(&draft.out, "next-page-token");
     json_close_object(&draft.out);
-    return (call->json = buf_finish(&draft.out)) != NULL;
+    return (call->result.json = buf_finish(&draft.out)) != NULL;
 }

@@ -1,6 +1,7 @@
 /* Paging through what is listed newest first: the history, jobs, and dropped tables. */
 #pragma once
 
+#include "catalog/rest/call.h"
 #include "catalog/rest/listings.h"
 #include "db/timeline.h"
 

@@ -4,12 +4,13 @@
 #include "base/json/write.h"
 #include "catalog/access/access.h"
 #include "catalog/access/visibility.h"
+#include "catalog/rest/call.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
 #include "iceberg/names.h"
 #include "storage/delegation.h"
 
-static bool write_description(struct buf *out, const struct call *call, const struct warehouse_row *row,
+static bool write_description(struct buf *out, const struct actor *actor, const struct warehouse_row *row,
                               struct error *err)
 {
     struct warehouse_settings settings;
@@ -19,7 +20,7 @@ static bool write_description(struct buf *out, const struct call *call, const st
     json_write_string(out, "name", row->name);
     json_write_string(out, "id", row->id.text);
     json_write_string(out, "location", row->location);
-    if (session_is_admin(call->caller))
+    if (session_is_admin(actor->session))
         warehouse_settings_write(out, &settings);
     json_close_object(out);
     return true;
@@ -27,8 +28,8 @@ static bool write_description(struct buf *out, const struct call *call, const st
 
 static bool describe(struct call *call, const struct warehouse_row *row, struct error *err)
 {
-    struct buf out = buf_start(call->arena, err);
-    return write_description(&out, call, row, err) && (call->json = buf_finish(&out));
+    struct buf out = buf_start(call->env.arena, err);
+    return write_description(&out, &call->actor, row, err) && (call->result.json = buf_finish(&out));
 }
 
 static bool check_members(const json_t *request, const char *name, struct error *err)
@@ -69,14 +70,14 @@ static bool revise(struct call *call, struct arena *scratch, const json_t *reque
 {
     if (!check_members(request, row->name, err) ||
         !json_get_string(request, "location", row->location ? OPTIONAL : REQUIRED, &row->location, err) ||
-        !warehouse_settings_update(scratch, call->catalog->options.keyring, request, row, err))
+        !warehouse_settings_update(scratch, call->env.catalog->options.keyring, request, row, err))
         return false;
 
-    SCOPED(warehouse_release) struct warehouse *candidate = warehouse_from_row(call->catalog, row, err);
+    SCOPED(warehouse_release) struct warehouse *candidate = warehouse_from_row(call->env.catalog, row, err);
     struct location root;
     struct warehouse_row rival;
     if (!candidate || !warehouse_check_location(candidate, scratch, row->location, &root, err) ||
-        !db_find_warehouse(call->db, scratch, root.text, root.key, &rival, err))
+        !db_find_warehouse(call->env.db, scratch, root.text, root.key, &rival, err))
         return false;
     if (uuid_is_set(&rival.id) && !text_equals(rival.name, row->name))
         return fail(err, ERR_CONFLICT, "%s is already the location of the warehouse %s", root.text,
@@ -89,30 +90,30 @@ static bool revise(struct call *call, struct arena *scratch, const json_t *reque
     return (!needs_probe || probe(candidate, scratch, &root, err)) && describe(call, row, err);
 }
 
-static bool apply(struct call *call, struct arena *scratch, const struct warehouse_row *row,
+static bool apply(struct actor *actor, struct arena *scratch, const struct warehouse_row *row,
                   void (*add)(struct change *, const struct warehouse_row *), struct error *err)
 {
-    struct change change = change_start(scratch, call->principal, &row->id, err);
+    struct change change = change_start(scratch, actor->principal, &row->id, err);
     add(&change, row);
-    return call_apply(call, &change);
+    return actor_apply(actor, &change);
 }
 
 static bool attempt_create(struct call *call, struct arena *scratch, void *request, struct error *err)
 {
     struct warehouse_row row;
-    if (!db_find_warehouse(call->db, scratch, call->warehouse_name, NULL, &row, err))
+    if (!db_find_warehouse(call->env.db, scratch, call->env.warehouse_name, NULL, &row, err))
         return false;
     if (uuid_is_set(&row.id))
         return fail(err, ERR_ALREADY_EXISTS, "Warehouse already exists: %s", row.name);
-    row = (struct warehouse_row){.id = uuid_timed(), .name = call->warehouse_name};
+    row = (struct warehouse_row){.id = uuid_timed(), .name = call->env.warehouse_name};
     return revise(call, scratch, request, &row, err) &&
-           apply(call, scratch, &row, change_create_warehouse, err);
+           apply(&call->actor, scratch, &row, change_create_warehouse, err);
 }
 
 bool catalog_create_warehouse(struct call *call, const json_t *request, struct error *err)
 {
-    return json_get_string(request, "name", REQUIRED, &call->warehouse_name, err) &&
-           warehouse_name_check(call->warehouse_name, err) &&
+    return json_get_string(request, "name", REQUIRED, &call->env.warehouse_name, err) &&
+           warehouse_name_check(call->env.warehouse_name, err) &&
            call_retry(call, attempt_create, (void *)request, err);
 }
 
@@ -121,39 +122,40 @@ bool catalog_list_warehouses(struct call *call, struct error *err)
     struct warehouse_row *rows;
     size_t count;
     struct listing granted;
-    if (!authorise_anyone(call, err) || !db_list_warehouses(call->db, call->arena, &rows, &count, err) ||
-        !call_list_granted_warehouses(call, &granted, err))
+    if (!authorise_anyone(&call->actor, err) ||
+        !db_list_warehouses(call->env.db, call->env.arena, &rows, &count, err) ||
+        !actor_list_granted_warehouses(&call->actor, &granted, err))
         return false;
-    struct buf out = buf_start(call->arena, err);
+    struct buf out = buf_start(call->env.arena, err);
     json_open_object(&out, NULL);
     json_open_array(&out, "warehouses");
     for (size_t i = 0; i < count; i++)
-        if (call_sees_warehouse(call, &granted, rows[i].name) &&
-            !write_description(&out, call, &rows[i], err))
+        if (actor_sees_warehouse(&call->actor, &granted, rows[i].name) &&
+            !write_description(&out, &call->actor, &rows[i], err))
             return false;
     json_close_array(&out);
     json_close_object(&out);
-    return (call->json = buf_finish(&out)) != NULL;
+    return (call->result.json = buf_finish(&out)) != NULL;
 }
 
 bool catalog_show_warehouse(struct call *call, struct error *err)
 {
     struct warehouse_row row;
-    return call_find_warehouse_row(call, call->arena, &row, err) && describe(call, &row, err);
+    return env_find_warehouse_row(&call->env, call->env.arena, &row, err) && describe(call, &row, err);
 }
 
 static bool attempt_update(struct call *call, struct arena *scratch, void *request, struct error *err)
 {
     struct warehouse_row row;
     const char *location = NULL;
-    if (!call_find_warehouse_row(call, scratch, &row, err) ||
+    if (!env_find_warehouse_row(&call->env, scratch, &row, err) ||
         !json_get_string(request, "location", OPTIONAL, &location, err))
         return false;
     if (location && row.has_namespaces && !text_equals(location, row.location))
         return fail(err, ERR_CONFLICT, "The warehouse %s has namespaces, so its location cannot change",
                     row.name);
     return revise(call, scratch, request, &row, err) &&
-           apply(call, scratch, &row, change_update_warehouse, err);
+           apply(&call->actor, scratch, &row, change_update_warehouse, err);
 }
 
 bool catalog_update_warehouse(struct call *call, const json_t *request, struct error *err)
@@ -161,37 +163,38 @@ bool catalog_update_warehouse(struct call *call, const json_t *request, struct e
     return call_retry(call, attempt_update, (void *)request, err);
 }
 
-static bool attempt_delete(struct call *call, struct arena *scratch, void *unused, struct error *err)
+static bool attempt_delete(struct actor *actor, struct arena *scratch, void *unused, struct error *err)
 {
     (void)unused;
     struct warehouse_row row;
-    if (!call_find_warehouse_row(call, scratch, &row, err))
+    if (!env_find_warehouse_row(actor->env, scratch, &row, err))
         return false;
     if (text_equals(row.name, DEFAULT_WAREHOUSE))
         return fail(err, ERR_CONFLICT, "The default warehouse cannot be deleted");
     if (row.has_namespaces)
         return fail(err, ERR_CONFLICT, "The warehouse %s is not empty: drop its namespaces first", row.name);
-    return apply(call, scratch, &row, change_delete_warehouse, err);
+    return apply(actor, scratch, &row, change_delete_warehouse, err);
 }
 
-bool catalog_delete_warehouse(struct call *call, struct error *err)
+bool catalog_delete_warehouse(struct actor *actor, struct error *err)
 {
-    return call_retry(call, attempt_delete, NULL, err);
+    return actor_retry(actor, attempt_delete, NULL, err);
 }
 
 bool catalog_ensure_default_warehouse(struct catalog *catalog, struct arena *arena, const json_t *request,
                                       const char **location, bool *created, struct error *err)
 {
-    SCOPED(call_end) struct call call = call_begin_own(catalog, arena);
+    SCOPED(call_end) struct call call;
+    call_begin_own(&call, catalog, arena);
     struct warehouse_row row;
     *created = false;
-    if (!call_find_warehouse_row(&call, arena, &row, err)) {
+    if (!env_find_warehouse_row(&call.env, arena, &row, err)) {
         if (err->kind != ERR_NO_SUCH_WAREHOUSE)
             return false;
         /* A daemon that starts beside this one may be quicker. */
         *created = call_retry(&call, attempt_create, (void *)request, err);
         if ((!*created && err->kind != ERR_ALREADY_EXISTS) ||
-            !call_find_warehouse_row(&call, arena, &row, err))
+            !env_find_warehouse_row(&call.env, arena, &row, err))
             return false;
     }
     *location = row.location;

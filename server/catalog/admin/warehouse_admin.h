@@ -1,7 +1,7 @@
 /* Managing warehouses. All but the first two act on the call's; its description becomes the call's result. */
 #pragma once
 
-#include "catalog/call.h"
+#include "catalog/rest/call.h"
 
 #include <jansson.h>
 
@@ -15,7 +15,7 @@ bool catalog_show_warehouse(struct call *call, struct error *err) MUST_CHECK;
 bool catalog_update_warehouse(struct call *call, const json_t *request, struct error *err) MUST_CHECK;
 
 /* Only one without namespaces. Deletes no file, and has no result. */
-bool catalog_delete_warehouse(struct call *call, struct error *err) MUST_CHECK;
+bool catalog_delete_warehouse(struct actor *actor, struct error *err) MUST_CHECK;
 
 /*
  * Creates the default warehouse from `request` unless there is one, and says where it is. The location lives

@@ -8,7 +8,7 @@
 #include "db/cleaned.h"
 
 struct check {
-    struct call *call;
+    struct env *env;
     struct arena *arena;
     struct document *base;
     struct map passed; /* the paths of manifests that the table has already, or that were checked */
@@ -24,11 +24,11 @@ struct question {
 static bool add_path(const struct check *check, struct question *question, const char *path,
                      struct error *err)
 {
-    const struct listing *claims = claims_of_document(check->call, check->base, err);
+    const struct listing *claims = claims_of_document(check->env, check->base, err);
     struct location file;
     if (!claims)
         return false;
-    if (!claims_locate(check->call, claims, question->arena, path, &file, err))
+    if (!claims_locate(check->env, claims, question->arena, path, &file, err))
         return err->kind == ERR_FORBIDDEN;
     return array_append(question->arena, &question->files, file, err) &&
            digests_add(question->arena, &question->digests, DIGEST_FILE, slice_of(file.key), err);
@@ -39,7 +39,7 @@ static bool require_file(const struct check *check, const struct location *file,
                          struct error *err)
 {
     struct slice first_byte;
-    if (!is_pending && storage_read_range(check->call->warehouse->storage, check->arena, file,
+    if (!is_pending && storage_read_range(check->env->warehouse->storage, check->arena, file,
                                           (struct byte_range){0, 1}, &first_byte, NULL, err))
         return true;
     if (!is_pending && err->kind != ERR_NOT_FOUND)
@@ -55,7 +55,7 @@ static bool ask(const struct check *check, const struct question *question, stru
 {
     struct cleaned_files cleaned = {0};
     if (question->files.count &&
-        !db_find_cleaned(check->call->db, question->arena, &question->digests, &cleaned, err))
+        !db_find_cleaned(check->env->db, question->arena, &question->digests, &cleaned, err))
         return false;
     for (size_t i = 0; i < cleaned.count; i++)
         if (!require_file(check, &question->files.items[cleaned.items[i].index], cleaned.items[i].is_pending,
@@ -74,7 +74,7 @@ static bool check_batch(const struct check *check, struct manifest_batch *batch,
 {
     SCOPED(arena_free) struct arena *holder = arena_new_scratch(check->arena, err);
     struct question question = {holder};
-    if (!holder || !batch_read(batch, check->call, holder, check->base, FROM_STORAGE, err))
+    if (!holder || !batch_read(batch, check->env, holder, check->base, FROM_STORAGE, err))
         return false;
     for (const struct reading *reading = batch->readings; reading < batch->readings + batch->count;
          reading++) {
@@ -95,7 +95,7 @@ static bool read_new_manifests(struct check *check, const struct snapshot_outlin
 {
     struct manifest_batch batch = {0};
     batch_add_list(&batch, snapshot);
-    if (!batch_read(&batch, check->call, check->arena, check->base, FROM_CACHE_OR_STORAGE, err))
+    if (!batch_read(&batch, check->env, check->arena, check->base, FROM_CACHE_OR_STORAGE, err))
         return false;
     const struct manifest_list *list = batch.readings->list;
     for (size_t i = 0; list && i < list->files.count; i++) {
@@ -156,11 +156,11 @@ static size_t first_added(const struct section *before, const struct section *af
     return position;
 }
 
-bool cleaned_files_refuse(struct call *call, struct arena *scratch, struct document *base,
+bool cleaned_files_refuse(struct env *env, struct arena *scratch, struct document *base,
                           const struct table_metadata *next, struct error *err)
 {
-    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
-    struct check check = {call, scratch, base};
+    SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(env, err);
+    struct check check = {env, scratch, base};
     for (enum section_id id = SECTION_SNAPSHOTS; occupant && id <= SECTION_PARTITION_STATISTICS; id++) {
         const struct section *section = &next->sections[id];
         for (size_t i = first_added(&base->table->sections[id], section); i < section->count; i++)

@@ -1,12 +1,12 @@
 /* Refusing a commit that names a file which cleaning has deleted. */
 #pragma once
 
-#include "catalog/call.h"
 #include "catalog/document.h"
+#include "catalog/env.h"
 
 /*
  * ERR_COMMIT_FAILED if a snapshot or statistics file that `next` adds to `base` needs such a file. It reads
  * their manifests, so it is only for a table whose pointer says `was_cleaned`.
  */
-bool cleaned_files_refuse(struct call *call, struct arena *scratch, struct document *base,
+bool cleaned_files_refuse(struct env *env, struct arena *scratch, struct document *base,
                           const struct table_metadata *next, struct error *err) MUST_CHECK;

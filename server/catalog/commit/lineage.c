@@ -39,7 +39,7 @@ static bool add_snapshots(struct arena *arena, struct lineage *lineage, const st
 }
 
 /* `removed_from` is an earlier version of the table, or NULL. */
-static bool gather(struct call *call, struct arena *arena, const struct document *table,
+static bool gather(struct env *env, struct arena *arena, const struct document *table,
                    const struct document *removed_from, struct lineage *lineage, struct error *err)
 {
     struct lineage_steps stored = {0};
@@ -47,7 +47,7 @@ static bool gather(struct call *call, struct arena *arena, const struct document
         return false;
     lineage->snapshot_count = lineage->steps.count;
     if ((removed_from && !add_snapshots(arena, lineage, removed_from->table, err)) ||
-        !db_find_expired_lineage(call->db, arena, &table->pointer.id, &stored, err))
+        !db_find_expired_lineage(env->db, arena, &table->pointer.id, &stored, err))
         return false;
     for (size_t i = 0; i < stored.count; i++)
         if (!add_step(arena, lineage, stored.items[i], err))
@@ -55,10 +55,10 @@ static bool gather(struct call *call, struct arena *arena, const struct document
     return true;
 }
 
-bool lineage_read(struct call *call, struct arena *arena, const struct document *table,
-                  struct lineage *lineage, struct error *err)
+bool lineage_read(struct env *env, struct arena *arena, const struct document *table, struct lineage *lineage,
+                  struct error *err)
 {
-    return gather(call, arena, table, NULL, lineage, err);
+    return gather(env, arena, table, NULL, lineage, err);
 }
 
 /* What becomes of an expired step. */
@@ -151,18 +151,18 @@ static bool removes_snapshots(const struct table_metadata *base, const struct ta
     return after->count <= last || after->entries[last].id != before->entries[last].id;
 }
 
-static bool keep_lineage(struct change *change, struct call *call, const struct document *base,
+static bool keep_lineage(struct change *change, struct env *env, const struct document *base,
                          const struct document *next)
 {
     const struct uuid *relation_id = &base->pointer.id;
     bool has_loads;
-    if (!db_has_loaded_files(call->db, relation_id, &has_loads, change->err))
+    if (!db_has_loaded_files(env->db, relation_id, &has_loads, change->err))
         return false;
     if (!has_loads)
         return true;
 
     struct lineage lineage = {0};
-    if (!gather(call, change->arena, next, base, &lineage, change->err))
+    if (!gather(env, change->arena, next, base, &lineage, change->err))
         return false;
     enum fate *fates = arena_array(change->arena, enum fate, lineage.steps.count, change->err);
     if (!fates)
@@ -172,9 +172,9 @@ static bool keep_lineage(struct change *change, struct call *call, const struct 
            forget_dropped_loads(change, relation_id, &lineage, fates);
 }
 
-void change_keep_lineage(struct change *change, struct call *call, const struct document *base,
+void change_keep_lineage(struct change *change, struct env *env, const struct document *base,
                          const struct document *next)
 {
     if (!change->failed && base && base->table && removes_snapshots(base->table, next->table))
-        change->failed |= !keep_lineage(change, call, base, next);
+        change->failed |= !keep_lineage(change, env, base, next);
 }

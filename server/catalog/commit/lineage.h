@@ -7,9 +7,9 @@
  */
 #pragma once
 
-#include "catalog/call.h"
-#include "catalog/document.h"
 #include "base/map.h"
+#include "catalog/document.h"
+#include "catalog/env.h"
 #include "db/loaded_files.h"
 
 struct lineage {
@@ -19,12 +19,12 @@ struct lineage {
 };
 
 /* Fills a zeroed one, in the arena. */
-bool lineage_read(struct call *call, struct arena *arena, const struct document *table,
-                  struct lineage *lineage, struct error *err) MUST_CHECK;
+bool lineage_read(struct env *env, struct arena *arena, const struct document *table, struct lineage *lineage,
+                  struct error *err) MUST_CHECK;
 
 /* NULL if it is not known. A table's writers can make a cycle of parents, so a walk needs a bound. */
 const struct lineage_step *lineage_find(const struct lineage *lineage, int64_t snapshot_id);
 
 /* For the swap of any commit. It costs nothing unless snapshots go. `base` is NULL for a new relation. */
-void change_keep_lineage(struct change *change, struct call *call, const struct document *base,
+void change_keep_lineage(struct change *change, struct env *env, const struct document *base,
                          const struct document *next);

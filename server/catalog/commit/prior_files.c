@@ -9,7 +9,7 @@ enum {
 };
 
 struct inspection {
-    struct call *call;
+    struct actor *actor;
     const struct location *location;
     struct file_rights rights;
 
@@ -28,7 +28,7 @@ static bool fail_foreign(const struct inspection *inspection, struct error *err)
         err, ERR_BAD_REQUEST,
         "Cannot use the location %s: it holds files that %s has no right to. Choose an empty folder, or"
         " ask someone who manages the warehouse",
-        inspection->location->text, inspection->call->principal);
+        inspection->location->text, inspection->actor->principal);
 }
 
 /* Whether the database alone shows that anything there is the claimant's. */
@@ -78,7 +78,7 @@ static bool could_precede_commit(const char *name)
 
 static bool is_proof(const struct inspection *inspection, const struct listed_file *file)
 {
-    int64_t oldest_ms = clock_now_ms() - inspection->call->catalog->options.staged_lifetime_ms;
+    int64_t oldest_ms = clock_now_ms() - inspection->actor->env->catalog->options.staged_lifetime_ms;
     return text_equals(file->name, inspection->proof) && file->modified_ms >= oldest_ms;
 }
 
@@ -107,10 +107,10 @@ static bool judge_file(struct inspection *inspection, struct arena *scratch, con
 
 static bool judge_folder(struct inspection *inspection, struct arena *arena, struct error *err)
 {
-    struct call *call = inspection->call;
+    struct actor *actor = inspection->actor;
     const char *token = NULL;
     do {
-        if (deadline_passed(call->deadline))
+        if (deadline_passed(actor->env->deadline))
             return fail(
                 err, ERR_UNAVAILABLE,
                 "Listing %s took longer than --commit-timeout. Whoever manages the warehouse can use it"
@@ -118,7 +118,7 @@ static bool judge_folder(struct inspection *inspection, struct arena *arena, str
                 inspection->location->text);
         SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
         struct file_page page;
-        if (!scratch || !storage_list(call->warehouse->storage, scratch, inspection->location, token,
+        if (!scratch || !storage_list(actor->env->warehouse->storage, scratch, inspection->location, token,
                                       FILES_PER_PAGE, &page, err))
             return false;
         for (size_t i = 0; i < page.files.count; i++)
@@ -135,27 +135,27 @@ static bool judge_folder(struct inspection *inspection, struct arena *arena, str
 static bool refuse_namesake(const struct inspection *inspection, struct arena *scratch, struct error *err)
 {
     struct slice first_byte;
-    if (!storage_read_range(inspection->call->warehouse->storage, scratch, inspection->location,
+    if (!storage_read_range(inspection->actor->env->warehouse->storage, scratch, inspection->location,
                             (struct byte_range){0, 1}, &first_byte, NULL, err))
         return err->kind == ERR_NOT_FOUND || err->kind == ERR_BAD_REQUEST;
     return !first_byte.len || fail_foreign(inspection, err);
 }
 
-bool prior_files_check(struct call *call, struct arena *scratch, const struct claimant *claimant,
+bool prior_files_check(struct actor *actor, struct arena *scratch, const struct claimant *claimant,
                        const struct location *location, const struct document *next, int64_t *asked_at_us,
                        struct error *err)
 {
     if (!claimant->grantees)
         return true;
-    struct inspection inspection = {call, location};
-    if (!db_find_file_rights(call->db, scratch, claimant, location->key, &inspection.rights, err))
+    struct inspection inspection = {actor, location};
+    if (!db_find_file_rights(actor->env->db, scratch, claimant, location->key, &inspection.rights, err))
         return false;
     if (!*asked_at_us)
         *asked_at_us = inspection.rights.asked_at_us;
     if (owns_everything(&inspection))
         return true;
 
-    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
+    SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(actor->env, err);
     return occupant && name_proof(&inspection, scratch, next, err) &&
            refuse_namesake(&inspection, scratch, err) && judge_folder(&inspection, scratch, err);
 }

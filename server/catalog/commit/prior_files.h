@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "catalog/call.h"
+#include "catalog/access/actor.h"
 #include "catalog/document.h"
 #include "db/claims.h"
 
@@ -15,6 +15,6 @@
  * database leaves that open. `next` is the metadata that names the location, or NULL. Sets `*asked_at_us`,
  * for change_expect_no_release, unless it is set already.
  */
-bool prior_files_check(struct call *call, struct arena *scratch, const struct claimant *claimant,
+bool prior_files_check(struct actor *actor, struct arena *scratch, const struct claimant *claimant,
                        const struct location *location, const struct document *next, int64_t *asked_at_us,
                        struct error *err) MUST_CHECK;

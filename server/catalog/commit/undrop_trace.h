@@ -4,15 +4,15 @@
  */
 #pragma once
 
-#include "catalog/call.h"
 #include "catalog/document.h"
+#include "catalog/env.h"
 #include "db/dropped.h"
 
 /* Both are called before the change. The second is for a register, and does nothing unless it ends a drop. */
-bool undrop_trace_write(struct call *call, struct arena *scratch, const struct document *document,
+bool undrop_trace_write(struct env *env, struct arena *scratch, const struct document *document,
                         const struct drop_id *drop, struct error *err) MUST_CHECK;
-bool undrop_trace_write_if_dropped(struct call *call, struct arena *scratch,
-                                   const struct document *registered, struct error *err) MUST_CHECK;
+bool undrop_trace_write_if_dropped(struct env *env, struct arena *scratch, const struct document *registered,
+                                   struct error *err) MUST_CHECK;
 
 /* Both take a file's last name. */
 bool is_undrop_trace(const char *name);

@@ -1,109 +1,13 @@
 #include "catalog/files/claims.h"
 
-#include "catalog/commit/prior_files.h"
 #include "catalog/warehouse.h"
-
-static bool names_place(const struct place *places, size_t count, const char *text)
-{
-    for (size_t i = 0; i < count; i++)
-        if (text_equals(places[i].text, text))
-            return true;
-    return false;
-}
-
-struct claims claims_start(const struct call *call, const struct target *target,
-                           const struct uuid *relation_id)
-{
-    return (struct claims){.claimant = {&target->found, call->principal, call->caller->grantees,
-                                        relation_id ? *relation_id : (struct uuid){""}}};
-}
-
-/*
- * Where a local path leads, or why it leads nowhere, is told only to a caller who could claim it. So if the
- * path as it is spelt would be refused, that becomes the error. Returns false.
- */
-static bool prefer_refusal_as_spelt(struct call *call, struct arena *scratch, const struct claimant *claimant,
-                                    const char *text, struct error *err)
-{
-    struct error refusal;
-    const char *key =
-        claimant->grantees ? warehouse_key_as_spelt(call->warehouse, scratch, text, &refusal) : NULL;
-    if (key && !db_check_claim(call->db, scratch, claimant, key, &refusal))
-        *err = refusal;
-    return false;
-}
-
-static bool is_covered(const struct claims *claims, const struct location *location)
-{
-    for (size_t i = 0; i < claims->count; i++)
-        if (location_contains(&claims->locations[i], location))
-            return true;
-    return false;
-}
-
-bool claims_add(struct call *call, struct arena *scratch, struct claims *claims, const char *text,
-                struct error *err)
-{
-    struct location location;
-    if (!warehouse_check_location(call->warehouse, scratch, text, &location, err))
-        return prefer_refusal_as_spelt(call, scratch, &claims->claimant, text, err);
-    if (is_covered(claims, &location))
-        return true;
-    if (!db_check_claim(call->db, scratch, &claims->claimant, location.key, err))
-        return prefer_refusal_as_spelt(call, scratch, &claims->claimant, text, err);
-    claims->locations[claims->count++] = location;
-    bool is_made_up = claims->made_up_location && text_equals(text, claims->made_up_location);
-    return is_made_up || prior_files_check(call, scratch, &claims->claimant, &location, claims->next,
-                                           &claims->asked_at_us, err);
-}
-
-bool claims_check_may_read(struct call *call, struct arena *scratch, const struct claimant *claimant,
-                           const char *text, struct error *err)
-{
-    struct location file, folder;
-    int64_t asked_at_us = 0;
-    if (!claimant->grantees)
-        return true;
-    if (!warehouse_check_location(call->warehouse, scratch, text, &file, err) ||
-        !db_check_claim(call->db, scratch, claimant, file.key, err))
-        return prefer_refusal_as_spelt(call, scratch, claimant, text, err);
-    return location_parent(scratch, &file, &folder, err) &&
-           prior_files_check(call, scratch, claimant, &folder, NULL, &asked_at_us, err);
-}
-
-bool claims_prepare(struct call *call, struct arena *scratch, const struct target *target,
-                    const struct uuid *relation_id, const struct document *next, const struct document *base,
-                    struct claims *claims, struct error *err)
-{
-    *claims = claims_start(call, target, relation_id);
-    claims->next = next;
-    claims->made_up_location = target->made_up_location;
-    if (next->uuid)
-        uuid_parse(next->uuid, &claims->claimant.table_uuid);
-
-    struct place places[MAX_PLACES], claimed[MAX_PLACES];
-    size_t count = places_of(next, places), claimed_count = base ? places_of(base, claimed) : 0;
-    for (size_t i = 0; i < count; i++)
-        if (!names_place(claimed, claimed_count, places[i].text) &&
-            !claims_add(call, scratch, claims, places[i].text, err))
-            return fail_within(err, "%s", places[i].source);
-    return true;
-}
-
-void change_make_claims(struct change *change, const struct claims *claims)
-{
-    for (size_t i = 0; i < claims->count; i++) {
-        if (claims->asked_at_us)
-            change_expect_no_release(change, claims->locations[i].key, claims->asked_at_us);
-        change_claim(change, &claims->claimant, claims->locations[i].key);
-    }
-}
+#include "db/claims.h"
 
 /* Claims change only with the pointer, so a document can keep them. */
-const struct listing *claims_of_document(struct call *call, struct document *document, struct error *err)
+const struct listing *claims_of_document(struct env *env, struct document *document, struct error *err)
 {
     struct listing keys;
-    if (!document->claims && !(db_list_claims(call->db, call->arena, &document->pointer.id, &keys, err) &&
+    if (!document->claims && !(db_list_claims(env->db, env->arena, &document->pointer.id, &keys, err) &&
                                document_keep_claims(document, &keys, err)))
         return NULL;
     return document->claims;
@@ -117,10 +21,10 @@ bool claims_cover(const struct listing *keys, const struct location *location)
     return false;
 }
 
-bool claims_locate(const struct call *call, const struct listing *keys, struct arena *arena, const char *path,
+bool claims_locate(const struct env *env, const struct listing *keys, struct arena *arena, const char *path,
                    struct location *location, struct error *err)
 {
-    if (warehouse_check_location(call->warehouse, arena, path, location, err))
+    if (warehouse_check_location(env->warehouse, arena, path, location, err))
         return claims_cover(keys, location) ||
                fail(err, ERR_FORBIDDEN, "it lies outside the table's locations");
     if (err->kind == ERR_BAD_REQUEST)

@@ -1,53 +1,15 @@
-/* Deciding which locations a new version of a table or view must claim, and whether it may. */
+/* The locations that a table or view has claimed, which bound every path that its files name. */
 #pragma once
 
 #include "catalog/document.h"
-#include "catalog/places.h"
-#include "catalog/access/target.h"
-#include "db/claims.h"
-
-struct claims {
-    struct claimant claimant;
-    struct location locations[MAX_PLACES + 1]; /* one more for a registered file that lies elsewhere */
-    size_t count;
-
-    /* For prior_files.h. */
-    const struct document *next;
-    const char *made_up_location;
-    int64_t asked_at_us;
-};
-
-/* None yet. `relation_id` is NULL for a staged create. */
-struct claims claims_start(const struct call *call, const struct target *target,
-                           const struct uuid *relation_id);
-
-/*
- * Finds the places that `next` names and `base` (which may be NULL) does not, and checks that each is
- * allowed, free, and without others' files. The result lives in `scratch`.
- */
-bool claims_prepare(struct call *call, struct arena *scratch, const struct target *target,
-                    const struct uuid *relation_id, const struct document *next, const struct document *base,
-                    struct claims *claims, struct error *err) MUST_CHECK;
-
-/* Checks one more location in the same way, and adds it unless one of the others covers it. */
-bool claims_add(struct call *call, struct arena *scratch, struct claims *claims, const char *text,
-                struct error *err) MUST_CHECK;
-
-/*
- * Precedes the reading of a file to register, since even the error from one that cannot be parsed would tell
- * something of it. The answer goes by its folder, and is the same whether or not the file exists.
- */
-bool claims_check_may_read(struct call *call, struct arena *scratch, const struct claimant *claimant,
-                           const char *text, struct error *err) MUST_CHECK;
-
-void change_make_claims(struct change *change, const struct claims *claims);
+#include "catalog/env.h"
 
 /* The keys of the claims that a document's relation has already. They belong to the document. */
-const struct listing *claims_of_document(struct call *call, struct document *document, struct error *err)
+const struct listing *claims_of_document(struct env *env, struct document *document, struct error *err)
     MUST_CHECK;
 
 bool claims_cover(const struct listing *keys, const struct location *location);
 
 /* Resolves a path from a table's files. ERR_FORBIDDEN unless it lies in the claims and is still allowed. */
-bool claims_locate(const struct call *call, const struct listing *keys, struct arena *arena, const char *path,
+bool claims_locate(const struct env *env, const struct listing *keys, struct arena *arena, const char *path,
                    struct location *location, struct error *err) MUST_CHECK;

@@ -3,7 +3,7 @@
 #include "iceberg/manifest/list_audit.h"
 
 struct auditor {
-    struct call *call;
+    struct env *env;
     struct document *table;
     enum batch_source source;
     struct arena *arena;
@@ -21,7 +21,7 @@ static bool read_parent(const struct auditor *auditor, int64_t id, struct listed
     struct manifest_batch batch = {0};
     if (!outline || !table_read_snapshot(auditor->arena, table, position, outline, err) ||
         !batch_add_list(&batch, outline) ||
-        !batch_read(&batch, auditor->call, auditor->arena, auditor->table, auditor->source, err))
+        !batch_read(&batch, auditor->env, auditor->arena, auditor->table, auditor->source, err))
         return false;
     *parent = (struct listed_snapshot){outline, batch.readings->list};
     return true;
@@ -36,7 +36,7 @@ static bool count_manifests(const struct auditor *auditor, struct list_audit *au
         struct manifest_batch batch = {0};
         while (next < audit->differing.count && batch_add_manifest(&batch, audit->differing.items[next]))
             next++;
-        if (!holder || !batch_read(&batch, auditor->call, holder, auditor->table, auditor->source, err))
+        if (!holder || !batch_read(&batch, auditor->env, holder, auditor->table, auditor->source, err))
             return false;
         for (size_t i = 0; i < batch.count; i++) {
             if (batch.readings[i].fault)
@@ -48,13 +48,13 @@ static bool count_manifests(const struct auditor *auditor, struct list_audit *au
     return true;
 }
 
-bool audit_list(struct call *call, struct document *table, const struct reading *reading,
+bool audit_list(struct env *env, struct document *table, const struct reading *reading,
                 enum batch_source source, struct error *err)
 {
     if (!reading->list->may_be_cut_short)
         return true;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
-    struct auditor auditor = {call, table, source, scratch};
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(env->arena, err);
+    struct auditor auditor = {env, table, source, scratch};
     struct listed_snapshot snapshot = {reading->snapshot, reading->list}, parent = {0};
     struct list_audit audit;
     bool has_all;

@@ -7,5 +7,5 @@
  * For a list that has been read. ERR_INTERNAL if its own manifests or its parent's show that it is cut short.
  * Passing does not prove it whole, so deletions must still heed `may_be_cut_short`.
  */
-bool audit_list(struct call *call, struct document *table, const struct reading *reading,
+bool audit_list(struct env *env, struct document *table, const struct reading *reading,
                 enum batch_source source, struct error *err) MUST_CHECK;

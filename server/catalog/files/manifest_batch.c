@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "catalog/files/claims.h"
 #include "catalog/manifest_cache.h"
+#include "catalog/queues.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
 
@@ -14,7 +15,7 @@ struct miss {
 };
 
 struct fetch {
-    struct call *call;
+    struct env *env;
     struct arena *holder;
     struct document *table;
     struct manifest_cache *cache; /* NULL to go without */
@@ -53,12 +54,12 @@ static bool is_whole(const struct reading *reading, const struct decoded *decode
 static bool decode(const struct fetch *fetch, const struct reading *reading, struct decoded *decoded,
                    struct error *err)
 {
-    size_t max_len = fetch->call->catalog->options.max_metadata_size;
+    size_t max_len = fetch->env->catalog->options.max_metadata_size;
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(fetch->holder, err);
     struct location file;
     struct slice bytes;
-    if (!scratch || !claims_locate(fetch->call, fetch->claims, scratch, decoded->path, &file, err) ||
-        !storage_read(fetch->call->warehouse->storage, scratch, &file, max_len, &bytes, err))
+    if (!scratch || !claims_locate(fetch->env, fetch->claims, scratch, decoded->path, &file, err) ||
+        !storage_read(fetch->env->warehouse->storage, scratch, &file, max_len, &bytes, err))
         return false;
     return (decoded->is_list
                 ? !!(decoded->list = manifest_list_read(decoded->arena, scratch, bytes, max_len, err))
@@ -152,10 +153,10 @@ static bool find_misses(struct fetch *fetch, struct manifest_batch *batch, struc
 
 static bool read_misses(struct fetch *fetch, struct error *err)
 {
-    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(fetch->call, err);
-    bool ok = occupant && (fetch->claims = claims_of_document(fetch->call, fetch->table, err)) &&
+    SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(fetch->env, err);
+    bool ok = occupant && (fetch->claims = claims_of_document(fetch->env, fetch->table, err)) &&
               parallel_run(read_one, fetch, fetch->misses.count,
-                           fetch->call->is_own ? PRIORITY_LOW : PRIORITY_NORMAL, err);
+                           fetch->env->is_own ? PRIORITY_LOW : PRIORITY_NORMAL, err);
     for (size_t i = 0; i < fetch->misses.count; i++) {
         struct miss *miss = &fetch->misses.items[i];
         SCOPED(decoded_release) struct decoded *decoded = miss->decoded;
@@ -173,22 +174,22 @@ static bool read_misses(struct fetch *fetch, struct error *err)
     return ok;
 }
 
-bool batch_read(struct manifest_batch *batch, struct call *call, struct arena *holder, struct document *table,
+bool batch_read(struct manifest_batch *batch, struct env *env, struct arena *holder, struct document *table,
                 enum batch_source source, struct error *err)
 {
-    struct fetch fetch = {call, holder, table, source == FROM_STORAGE ? NULL : call->catalog->manifests};
+    struct fetch fetch = {env, holder, table, source == FROM_STORAGE ? NULL : env->catalog->manifests};
     if (!find_misses(&fetch, batch, err))
         return false;
 
     /* The first in the table's queue reads the files, and the rest find them cached. */
     SCOPED(ticket_return) struct ticket ticket = {0};
     if (fetch.misses.count && fetch.cache &&
-        !(ticket_take(&ticket, call->catalog->queues, TO_READ_MANIFESTS, table->pointer.id.text,
-                      call->deadline, err) &&
+        !(ticket_take(&ticket, env->catalog->queues, TO_READ_MANIFESTS, table->pointer.id.text, env->deadline,
+                      err) &&
           find_misses(&fetch, batch, err)))
         return false;
     if (fetch.cache) {
-        struct cache_metrics *metrics = &call->catalog->metrics.manifest_cache;
+        struct cache_metrics *metrics = &env->catalog->metrics.manifest_cache;
         tally_add(&metrics->hits, (int64_t)(batch->count - fetch.misses.count));
         tally_add(&metrics->misses, (int64_t)fetch.misses.count);
     }

@@ -1,8 +1,8 @@
 /* Reading a few of a table's manifests or manifest lists side by side. Nothing outside its claims is read. */
 #pragma once
 
-#include "catalog/call.h"
 #include "catalog/document.h"
+#include "catalog/env.h"
 #include "iceberg/manifest/manifest.h"
 #include "iceberg/table/table_read.h"
 
@@ -40,7 +40,7 @@ enum batch_source {
 };
 
 /* The answers last as long as `holder`, and count against its budget. A fault in one file is no failure. */
-bool batch_read(struct manifest_batch *batch, struct call *call, struct arena *holder, struct document *table,
+bool batch_read(struct manifest_batch *batch, struct env *env, struct arena *holder, struct document *table,
                 enum batch_source source, struct error *err) MUST_CHECK;
 
 /* Fails with the first fault, if there is one. */

@@ -12,11 +12,11 @@ bool is_metadata_file_name(const char *name)
 }
 
 /* The content decides whether a file is compressed, since writers have named such files in several ways. */
-bool metadata_file_read_text(struct call *call, struct arena *scratch, const struct location *file,
+bool metadata_file_read_text(struct env *env, struct arena *scratch, const struct location *file,
                              struct slice *text, struct error *err)
 {
-    size_t max_len = call->catalog->options.max_metadata_size;
-    if (storage_read(call->warehouse->storage, scratch, file, max_len, text, err) &&
+    size_t max_len = env->catalog->options.max_metadata_size;
+    if (storage_read(env->warehouse->storage, scratch, file, max_len, text, err) &&
         (!gzip_has_signature(*text) || gzip_decompress(scratch, *text, max_len, text, err)))
         return true;
     if (err->kind == ERR_NOT_FOUND) /* in the words that Iceberg's compatibility kit expects */
@@ -25,31 +25,31 @@ bool metadata_file_read_text(struct call *call, struct arena *scratch, const str
                        err->kind == ERR_TOO_LARGE ? " (--max-metadata-size)" : "");
 }
 
-static bool read_into(struct document *document, struct call *call, const struct pointer *pointer,
+static bool read_into(struct document *document, struct env *env, const struct pointer *pointer,
                       const struct document *earlier, struct error *err)
 {
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(env->arena, err);
     struct location file;
     struct slice text;
     if (!scratch)
         return false;
-    if (!warehouse_check_location(call->warehouse, scratch, pointer->location, &file, err)) {
+    if (!warehouse_check_location(env->warehouse, scratch, pointer->location, &file, err)) {
         if (err->kind == ERR_BAD_REQUEST)
             err->kind = ERR_FORBIDDEN;
         return false;
     }
-    if (!metadata_file_read_text(call, scratch, &file, &text, err))
+    if (!metadata_file_read_text(env, scratch, &file, &text, err))
         return false;
     if (!document_parse(document, scratch, pointer->kind, text, earlier, err))
         return fail_within(err, "%s is not valid %s metadata", file.text, relation_kind_name(pointer->kind));
     return document_seal(document, pointer, &file, err);
 }
 
-struct document *metadata_file_read(struct call *call, const struct pointer *pointer,
+struct document *metadata_file_read(struct env *env, const struct pointer *pointer,
                                     const struct document *earlier, struct error *err)
 {
-    SCOPED(document_release) struct document *document = document_new(call->catalog->options.budget, err);
-    return document && read_into(document, call, pointer, earlier, err) ? TAKE(document) : NULL;
+    SCOPED(document_release) struct document *document = document_new(env->catalog->options.budget, err);
+    return document && read_into(document, env, pointer, earlier, err) ? TAKE(document) : NULL;
 }
 
 static struct slice folder_of(const struct location *file)
@@ -57,7 +57,7 @@ static struct slice folder_of(const struct location *file)
     return (struct slice){file->path, (size_t)(strrchr(file->path, '/') - file->path)};
 }
 
-bool metadata_file_write(struct call *call, struct arena *scratch, const struct document *document,
+bool metadata_file_write(struct env *env, struct arena *scratch, const struct document *document,
                          const struct document *base, struct error *err)
 {
     struct slice content = document->text;
@@ -65,25 +65,25 @@ bool metadata_file_write(struct call *call, struct arena *scratch, const struct 
         !gzip_compress(scratch, content, &content, err))
         return false;
     bool follows_in_folder = base && slice_equals(folder_of(&base->file), folder_of(&document->file));
-    return storage_create(call->warehouse->storage, &document->file, content,
+    return storage_create(env->warehouse->storage, &document->file, content,
                           follows_in_folder ? FOLDER_IS_DURABLE : FOLDER_MAY_BE_NEW, err);
 }
 
-void metadata_folder_make(struct call *call, struct arena *scratch, const struct document *staged)
+void metadata_folder_make(struct env *env, struct arena *scratch, const struct document *staged)
 {
     struct error err;
     struct location folder;
     const char *text = place_for_metadata(scratch, staged, &err);
-    if (!text || !warehouse_check_location(call->warehouse, scratch, text, &folder, &err) ||
+    if (!text || !warehouse_check_location(env->warehouse, scratch, text, &folder, &err) ||
         !storage_make_folder(&folder, &err))
         log_event(LOG_WARNING, "cannot make a staged table's folder", LOG_TEXT("table", staged->location),
                   LOG_CAUSE(&err));
 }
 
-void metadata_file_discard(struct call *call, const struct location *file)
+void metadata_file_discard(struct env *env, const struct location *file)
 {
     struct error err;
-    if (!storage_remove(call->warehouse->storage, file, &err))
+    if (!storage_remove(env->warehouse->storage, file, &err))
         log_event(LOG_WARNING, "cannot remove a metadata file", LOG_TEXT("file", file->text),
                   LOG_CAUSE(&err));
 }
@@ -104,7 +104,7 @@ static bool is_logged(const struct table_metadata *table, const char *file)
     return false;
 }
 
-bool metadata_files_find_retired(struct call *call, struct document *base, const struct document *next,
+bool metadata_files_find_retired(struct env *env, struct document *base, const struct document *next,
                                  struct file_list *retired, struct error *err)
 {
     if (!base || !next->table ||
@@ -114,19 +114,19 @@ bool metadata_files_find_retired(struct call *call, struct document *base, const
     size_t before = base->table->metadata_log.count, after = next->table->metadata_log.count, kept = 0;
     if (!after || before < after)
         return true;
-    const struct listing *claims = claims_of_document(call, base, err);
+    const struct listing *claims = claims_of_document(env, base, err);
     if (!claims)
         return false;
 
     for (size_t i = 0; i <= before - after; i++) {
         const char *text = base->table->metadata_log.items[i].file;
         struct location file;
-        bool is_allowed = warehouse_check_location(call->warehouse, call->arena, text, &file, err);
+        bool is_allowed = warehouse_check_location(env->warehouse, env->arena, text, &file, err);
         if (!is_allowed && !error_blames_request(err))
             return false;
         if (!is_allowed || is_logged(next->table, text) || !may_remove(&file, next, claims))
             kept++;
-        else if (!array_append(call->arena, retired, file, err))
+        else if (!array_append(env->arena, retired, file, err))
             return false;
     }
     if (kept)

@@ -1,31 +1,31 @@
 /* Reading, writing and removing the metadata files of a call's warehouse. */
 #pragma once
 
-#include "catalog/call.h"
 #include "catalog/document.h"
+#include "catalog/env.h"
 
 bool is_metadata_file_name(const char *name);
 
 /* A file's JSON, unparsed. The caller has checked its location. */
-bool metadata_file_read_text(struct call *call, struct arena *scratch, const struct location *file,
+bool metadata_file_read_text(struct env *env, struct arena *scratch, const struct location *file,
                              struct slice *text, struct error *err) MUST_CHECK;
 
 /*
  * A new document, sealed for `pointer`, from the file that it names. A file that is gone is ERR_NOT_FOUND;
  * one that is not valid metadata is ERR_BAD_REQUEST; one outside the warehouse is ERR_FORBIDDEN.
  */
-struct document *metadata_file_read(struct call *call, const struct pointer *pointer,
+struct document *metadata_file_read(struct env *env, const struct pointer *pointer,
                                     const struct document *earlier, struct error *err) MUST_CHECK;
 
 /* Writes a sealed document, durably. `base` is the one that it follows, or NULL. */
-bool metadata_file_write(struct call *call, struct arena *scratch, const struct document *document,
+bool metadata_file_write(struct env *env, struct arena *scratch, const struct document *document,
                          const struct document *base, struct error *err) MUST_CHECK;
 
 /* Makes the folder for a staged table's manifests, if its store has folders. A failure is only logged. */
-void metadata_folder_make(struct call *call, struct arena *scratch, const struct document *staged);
+void metadata_folder_make(struct env *env, struct arena *scratch, const struct document *staged);
 
 /* Removes a file that no pointer will ever name. A failure leaves an orphan, and is only logged. */
-void metadata_file_discard(struct call *call, const struct location *file);
+void metadata_file_discard(struct env *env, const struct location *file);
 
 struct file_list {
     struct location *items;
@@ -38,5 +38,5 @@ struct file_list {
  * asks for those to be removed. A file outside the table's claims, or not named like metadata, is left out.
  * The list lives in the call's arena.
  */
-bool metadata_files_find_retired(struct call *call, struct document *base, const struct document *next,
+bool metadata_files_find_retired(struct env *env, struct document *base, const struct document *next,
                                  struct file_list *retired, struct error *err) MUST_CHECK;

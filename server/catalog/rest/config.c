@@ -63,37 +63,37 @@ static void write_storage_properties(struct buf *out, const struct warehouse *wa
     }
 }
 
-bool catalog_write_config(struct call *call, const char *warehouse, struct buf *out, struct error *err)
+bool catalog_write_config(struct actor *actor, const char *warehouse, struct buf *out, struct error *err)
 {
     struct warehouse_row row;
     const char *key;
     if (!warehouse || !*warehouse)
-        warehouse = call->warehouse_name;
-    if (!call_confirm(call, err) || !find_key(call->arena, warehouse, &key, err) ||
-        !db_find_warehouse(call->db, call->arena, warehouse, key, &row, err))
+        warehouse = actor->env->warehouse_name;
+    if (!actor_confirm(actor, err) || !find_key(actor->env->arena, warehouse, &key, err) ||
+        !db_find_warehouse(actor->env->db, actor->env->arena, warehouse, key, &row, err))
         return false;
     bool is_visible = false;
-    if (uuid_is_set(&row.id) && !call_can_see_warehouse(call, row.name, &row.id, &is_visible, err))
+    if (uuid_is_set(&row.id) && !actor_can_see_warehouse(actor, row.name, &row.id, &is_visible, err))
         return false;
     if (!is_visible)
         return fail_no_such_warehouse(warehouse, err);
 
-    call->warehouse_name = row.name;
-    if (!authorise_namespace(call, NULL, call->needs, err) || !call_find_warehouse(call, err))
+    actor->env->warehouse_name = row.name;
+    if (!authorise_namespace(actor, NULL, actor->needs, err) || !env_find_warehouse(actor->env, err))
         return false;
 
     /* Defaults, so that a client which reaches the store by another address can say so. */
     json_open_object(out, "defaults");
-    write_storage_properties(out, call->warehouse);
+    write_storage_properties(out, actor->env->warehouse);
     json_close_object(out);
     json_open_object(out, "overrides");
     json_write_string(out, "prefix", row.name);
     json_close_object(out);
-    write_duration(out, "idempotency-key-lifetime", call->catalog->options.idempotency_lifetime_ms);
+    write_duration(out, "idempotency-key-lifetime", actor->env->catalog->options.idempotency_lifetime_ms);
     return true;
 }
 
-bool catalog_check_ready(struct call *call, struct error *err)
+bool catalog_check_ready(struct env *env, struct error *err)
 {
-    return db_ping(call->db, call->arena, err);
+    return db_ping(env->db, env->arena, err);
 }

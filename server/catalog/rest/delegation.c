@@ -14,39 +14,41 @@ struct offer {
     json_t *credentials;
 };
 
-static bool is_offered(const struct call *call, enum storage_access way)
+static bool is_offered(const struct env *env, enum storage_access way)
 {
-    enum storage_access chosen = call->warehouse->storage_access;
-    return chosen == way || (chosen == STORAGE_ACCESS_AUTO && auth_is_closed(call->catalog->auth));
+    enum storage_access chosen = env->warehouse->storage_access;
+    return chosen == way || (chosen == STORAGE_ACCESS_AUTO && auth_is_closed(env->catalog->auth));
 }
 
-static bool can_vend(const struct call *call, enum location_kind kind)
+static bool can_vend(const struct env *env, enum location_kind kind)
 {
-    return is_offered(call, STORAGE_ACCESS_VENDED) && storage_can_vend(call->warehouse->storage, kind);
+    return is_offered(env, STORAGE_ACCESS_VENDED) && storage_can_vend(env->warehouse->storage, kind);
 }
 
 static bool prefers_signing(const struct call *call, enum location_kind kind)
 {
-    if (kind != LOCATION_S3 || !is_offered(call, STORAGE_ACCESS_SIGNED))
+    if (kind != LOCATION_S3 || !is_offered(&call->env, STORAGE_ACCESS_SIGNED))
         return false;
-    return call->warehouse->storage_access == STORAGE_ACCESS_SIGNED ||
-           (call->asks_for_signing && !(call->asks_for_credentials && can_vend(call, kind)));
+    return call->env.warehouse->storage_access == STORAGE_ACCESS_SIGNED ||
+           (call->client.asks_for_signing &&
+            !(call->client.asks_for_credentials && can_vend(&call->env, kind)));
 }
 
 bool call_may_delegate(const struct call *call)
 {
     for (enum location_kind kind = 0; kind < LOCATION_KIND_COUNT; kind++)
-        if (call->warehouse->has_tables_on[kind] && (can_vend(call, kind) || prefers_signing(call, kind)))
+        if (call->env.warehouse->has_tables_on[kind] &&
+            (can_vend(&call->env, kind) || prefers_signing(call, kind)))
             return true;
     return false;
 }
 
 /* Relative to the catalog's URL, which only the client knows. */
-static const char *table_route(const struct call *call, const struct identifier *identifier, const char *last,
+static const char *table_route(const struct env *env, const struct identifier *identifier, const char *last,
                                struct error *err)
 {
-    struct buf path = buf_start(call->arena, err);
-    buf_printf(&path, "v1/%s/namespaces/", call->warehouse->name);
+    struct buf path = buf_start(env->arena, err);
+    buf_printf(&path, "v1/%s/namespaces/", env->warehouse->name);
     buf_append_percent_encoded(&path, slice_of(identifier->namespace.path));
     buf_append_text(&path, "/tables/");
     buf_append_percent_encoded(&path, slice_of(identifier->name));
@@ -54,11 +56,11 @@ static const char *table_route(const struct call *call, const struct identifier 
     return buf_finish(&path);
 }
 
-static bool offer_signing(struct call *call, const struct identifier *identifier, struct offer *offer,
+static bool offer_signing(struct env *env, const struct identifier *identifier, struct offer *offer,
                           struct error *err)
 {
     /* Java since 1.12 finds the route by itself. PyIceberg's usual FileIO cannot sign. */
-    const char *route = table_route(call, identifier, "sign", err);
+    const char *route = table_route(env, identifier, "sign", err);
     return route && (json_object_update_new(
                          offer->config, json_pack("{ssssssss}", "s3.remote-signing-enabled", "true",
                                                   "s3.signer", "S3V4RestSigner", "s3.signer.endpoint", route,
@@ -75,22 +77,22 @@ static bool is_within(const struct access_scope *scope, const struct location *l
 }
 
 /* One entry for each store, as Java demands when it refreshes. Other claims are served by `config`. */
-static bool offer_credentials(struct call *call, const struct identifier *identifier,
+static bool offer_credentials(struct env *env, const struct identifier *identifier,
                               const struct table_scope *table, enum location_kind kind, struct offer *offer,
                               struct error *err)
 {
-    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
-    const char *route = occupant ? table_route(call, identifier, "credentials", err) : NULL;
+    SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(env, err);
+    const char *route = occupant ? table_route(env, identifier, "credentials", err) : NULL;
     if (!route)
         return false;
-    struct storage *storage = call->warehouse->storage;
+    struct storage *storage = env->warehouse->storage;
     const struct access_scope *scope = &table->by_kind[kind];
     const struct location *main = is_within(scope, &table->home) ? &table->home : scope->prefixes;
     json_t *config;
     /* Where one credential cannot cover several places, the table's own location matters most. */
-    if (!storage_vend(storage, call->arena, scope, route, &config, err) &&
+    if (!storage_vend(storage, env->arena, scope, route, &config, err) &&
         (err->kind != ERR_BAD_REQUEST || scope->count == 1 ||
-         !storage_vend(storage, call->arena, &(struct access_scope){main, 1, scope->writable}, route, &config,
+         !storage_vend(storage, env->arena, &(struct access_scope){main, 1, scope->writable}, route, &config,
                        err)))
         return false;
     return (json_object_update(offer->config, config) == 0 &&
@@ -109,26 +111,27 @@ static bool delegate(struct call *call, const struct identifier *identifier, str
 {
     struct table_scope scope;
     struct offer offer;
-    if (!scope_of_document(call, identifier, call->document, &scope, err) ||
-        !offer_start(call->arena, &offer, err))
+    if (!scope_of_document(&call->actor, identifier, call->result.document, &scope, err) ||
+        !offer_start(call->env.arena, &offer, err))
         return false;
     for (enum location_kind kind = 0; kind < LOCATION_KIND_COUNT; kind++) {
         if (!scope.by_kind[kind].count)
             continue;
         if (prefers_signing(call, kind)
-                ? !offer_signing(call, identifier, &offer, err)
-                : can_vend(call, kind) && !offer_credentials(call, identifier, &scope, kind, &offer, err))
+                ? !offer_signing(&call->env, identifier, &offer, err)
+                : can_vend(&call->env, kind) &&
+                      !offer_credentials(&call->env, identifier, &scope, kind, &offer, err))
             return false;
     }
 
     bool has_credentials = json_array_size(offer.credentials) > 0;
-    struct buf members = buf_start(call->arena, err);
+    struct buf members = buf_start(call->env.arena, err);
     json_write_tree(&members, "config", offer.config);
     if (has_credentials)
         json_write_tree(&members, "storage-credentials", offer.credentials);
-    call->storage_members = buf_finish(&members);
-    call->has_secrets = has_credentials;
-    return call->storage_members != NULL;
+    call->result.storage_members = buf_finish(&members);
+    call->result.has_secrets = has_credentials;
+    return call->result.storage_members != NULL;
 }
 
 bool catalog_delegate(struct call *call, const struct identifier *identifier, struct error *err)
@@ -136,11 +139,11 @@ bool catalog_delegate(struct call *call, const struct identifier *identifier, st
     if (!call_may_delegate(call) || delegate(call, identifier, err))
         return true;
     /* A location that can get no credentials must not keep a table from being loaded, and so from moving. */
-    if (!call->applied && call->warehouse->storage_access != STORAGE_ACCESS_AUTO &&
+    if (!call->actor.applied && call->env.warehouse->storage_access != STORAGE_ACCESS_AUTO &&
         !error_blames_request(err))
         return false;
     log_event(LOG_WARNING, "a table is served without storage access",
-              LOG_TEXT("table", call->document->location), LOG_CAUSE(err));
+              LOG_TEXT("table", call->result.document->location), LOG_CAUSE(err));
     return true;
 }
 
@@ -148,33 +151,33 @@ bool catalog_load_credentials(struct call *call, const struct identifier *identi
 {
     struct table_scope scope;
     struct offer offer;
-    if (!scope_of_name(call, identifier, &scope, err) || !offer_start(call->arena, &offer, err))
+    if (!scope_of_name(&call->actor, identifier, &scope, err) || !offer_start(call->env.arena, &offer, err))
         return false;
     for (enum location_kind kind = 0; kind < LOCATION_KIND_COUNT; kind++)
-        if (scope.by_kind[kind].count && can_vend(call, kind) &&
-            !offer_credentials(call, identifier, &scope, kind, &offer, err))
+        if (scope.by_kind[kind].count && can_vend(&call->env, kind) &&
+            !offer_credentials(&call->env, identifier, &scope, kind, &offer, err))
             return false;
 
-    struct buf out = buf_start(call->arena, err);
+    struct buf out = buf_start(call->env.arena, err);
     json_open_object(&out, NULL);
     json_write_tree(&out, "storage-credentials", offer.credentials);
     json_close_object(&out);
-    return (call->json = buf_finish(&out)) != NULL;
+    return (call->result.json = buf_finish(&out)) != NULL;
 }
 
 bool catalog_sign(struct call *call, const struct identifier *identifier, const json_t *request,
                   struct error *err)
 {
     struct table_scope scope;
-    if (!scope_of_name(call, identifier, &scope, err))
+    if (!scope_of_name(&call->actor, identifier, &scope, err))
         return false;
-    if (!is_offered(call, STORAGE_ACCESS_SIGNED))
+    if (!is_offered(&call->env, STORAGE_ACCESS_SIGNED))
         return fail(err, ERR_FORBIDDEN, "The storage-access of the warehouse %s is not remote-signing",
-                    call->warehouse->name);
+                    call->env.warehouse->name);
     if (!scope.by_kind[LOCATION_S3].count)
         return fail(err, ERR_FORBIDDEN, "The table %s.%s has no location on S3",
                     IDENTIFIER_ARGS(*identifier));
-    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
-    return occupant && storage_sign(call->warehouse->storage, call->arena, &scope.by_kind[LOCATION_S3],
-                                    request, &call->json, err);
+    SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(&call->env, err);
+    return occupant && storage_sign(call->env.warehouse->storage, call->env.arena,
+                                    &scope.by_kind[LOCATION_S3], request, &call->result.json, err);
 }

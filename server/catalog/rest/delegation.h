@@ -7,6 +7,7 @@
 #pragma once
 
 #include "catalog/access/target.h"
+#include "catalog/rest/call.h"
 
 /* Whether a table of the call's warehouse may come with storage access. Never blocks. */
 bool call_may_delegate(const struct call *call);

@@ -6,11 +6,11 @@
  */
 #pragma once
 
-#include "catalog/call.h"
+#include "catalog/rest/call.h"
 
 /* Before the operation, and after the principal is set. `request` is whatever tells requests apart. */
-bool call_use_key(struct call *call, const char *key, const struct slice *request, size_t count,
-                  struct error *err) MUST_CHECK;
+bool actor_use_key(struct actor *actor, const char *key, const struct slice *request, size_t count,
+                   struct error *err) MUST_CHECK;
 
 /*
  * After an operation that returned `ok`. Stores an outcome that no change has stored, or puts the key's

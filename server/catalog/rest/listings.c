@@ -4,7 +4,7 @@
 #include "base/json/write.h"
 #include "catalog/access/access.h"
 #include "catalog/access/visibility.h"
-#include "catalog/rest/namespaces.h"
+#include "catalog/namespace_lookup.h"
 #include "catalog/warehouse.h"
 #include "db/functions.h"
 #include "db/namespaces.h"
@@ -35,30 +35,30 @@ static enum relation_kind kind_of(enum listed what)
 }
 
 /* For a caller who inherits nothing there. */
-static bool fetch_granted(struct call *call, enum listed what, const char *path, struct listing_range range,
+static bool fetch_granted(struct actor *actor, enum listed what, const char *path, struct listing_range range,
                           struct listing *listing, struct error *err)
 {
     *listing = (struct listing){0};
     if (what == LISTED_NAMESPACES)
-        return call_list_granted_namespaces(call, path, range, listing, err);
+        return actor_list_granted_namespaces(actor, path, range, listing, err);
     if (what == LISTED_FUNCTIONS)
         return true; /* a function has no grants of its own */
-    return db_list_granted_relations(call->db, call->arena, call->caller->grantees, &call->warehouse->id,
-                                     path, kind_of(what), range, listing, err);
+    return db_list_granted_relations(actor->env->db, actor->env->arena, actor->session->grantees,
+                                     &actor->env->warehouse->id, path, kind_of(what), range, listing, err);
 }
 
-static bool fetch(struct call *call, enum listed what, const char *path, struct listing_range range,
+static bool fetch(struct actor *actor, enum listed what, const char *path, struct listing_range range,
                   struct listing *listing, struct error *err)
 {
-    struct db *db = call->db;
-    const struct uuid *warehouse = &call->warehouse->id;
-    if (!call->rights)
-        return fetch_granted(call, what, path, range, listing, err);
+    struct db *db = actor->env->db;
+    const struct uuid *warehouse = &actor->env->warehouse->id;
+    if (!actor->rights)
+        return fetch_granted(actor, what, path, range, listing, err);
     if (what == LISTED_NAMESPACES)
-        return db_list_namespaces(db, call->arena, warehouse, path, range, listing, err);
+        return db_list_namespaces(db, actor->env->arena, warehouse, path, range, listing, err);
     if (what == LISTED_FUNCTIONS)
-        return db_list_functions(db, call->arena, warehouse, path, range, listing, err);
-    return db_list_relations(db, call->arena, warehouse, path, kind_of(what), range, listing, err);
+        return db_list_functions(db, actor->env->arena, warehouse, path, range, listing, err);
+    return db_list_relations(db, actor->env->arena, warehouse, path, kind_of(what), range, listing, err);
 }
 
 static void write_item(struct buf *out, enum listed what, const char *path, const char *name)
@@ -84,10 +84,10 @@ bool catalog_list(struct call *call, enum listed what, const struct namespace_na
     const char *path = namespace ? namespace->path : NULL;
     struct listing_range range;
     struct listing listing;
-    if (!range_of(call->arena, page, &range, err) ||
-        !authorise_namespace(call, namespace, call->needs, err) || !call_find_warehouse(call, err) ||
-        !fetch(call, what, path, range, &listing, err) ||
-        (namespace && !listing.count && !namespace_require(call, call->arena, namespace, err)))
+    if (!range_of(call->env.arena, page, &range, err) ||
+        !authorise_namespace(&call->actor, namespace, call->actor.needs, err) ||
+        !env_find_warehouse(&call->env, err) || !fetch(&call->actor, what, path, range, &listing, err) ||
+        (namespace && !listing.count && !namespace_require(&call->env, call->env.arena, namespace, err)))
         return false;
 
     char token[2 * NAME_MAX_LEN + 1];
@@ -97,7 +97,7 @@ bool catalog_list(struct call *call, enum listed what, const struct namespace_na
         hex_encode(last, strnlen(last, NAME_MAX_LEN), token);
     }
 
-    struct buf out = buf_start(call->arena, err);
+    struct buf out = buf_start(call->env.arena, err);
     json_open_object(&out, NULL);
     json_open_array(&out, what == LISTED_NAMESPACES ? "namespaces" : "identifiers");
     for (size_t i = 0; i < listing.count; i++)
@@ -105,5 +105,5 @@ bool catalog_list(struct call *call, enum listed what, const struct namespace_na
     json_close_array(&out);
     json_write_string(&out, "next-page-token", has_more ? token : NULL);
     json_close_object(&out);
-    return (call->json = buf_finish(&out)) != NULL;
+    return (call->result.json = buf_finish(&out)) != NULL;
 }

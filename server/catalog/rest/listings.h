@@ -1,7 +1,7 @@
 /* Listing a namespace, whole or in pages. The specification's response becomes the call's result. */
 #pragma once
 
-#include "catalog/call.h"
+#include "catalog/rest/call.h"
 #include "iceberg/names.h"
 
 enum {

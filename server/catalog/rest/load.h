@@ -1,8 +1,9 @@
 /* Loading tables and views: a fresh pointer every time, and its document from the cache. */
 #pragma once
 
-#include "catalog/document.h"
 #include "catalog/access/target.h"
+#include "catalog/document.h"
+#include "catalog/rest/call.h"
 #include "db/batcher.h"
 
 struct load {
@@ -21,7 +22,7 @@ bool catalog_load(struct call *call, const struct load *load, const struct looku
  * called with the answer. The second then sets `*finished`, unless the load needs something that only
  * catalog_load may wait for.
  */
-bool catalog_begin_warm_load(struct call *call, const struct load *load, struct pending_lookup *pending,
+bool catalog_begin_warm_load(struct actor *actor, const struct load *load, struct pending_lookup *pending,
                              struct error *err) MUST_CHECK;
 bool catalog_finish_warm_load(struct call *call, const struct load *load, const struct lookup *found,
                               bool *finished, struct error *err) MUST_CHECK;
@@ -29,13 +30,6 @@ bool catalog_finish_warm_load(struct call *call, const struct load *load, const 
 /* Makes a relation's latest document the call's result, even after a drop, if the caller may read it. */
 bool catalog_load_by_id(struct call *call, const char *id, struct error *err) MUST_CHECK;
 
-/*
- * A new reference to a pointer's document, read from storage if it is not cached. ERR_RACE_LOST if the
- * pointer has moved on and its file is gone.
- */
-struct document *document_for_pointer(struct call *call, const struct pointer *pointer, struct error *err)
-    MUST_CHECK;
-
 /* A new reference to the current document of a table, if the caller is authorised. */
-struct document *document_for_table(struct call *call, const struct identifier *identifier, struct error *err)
-    MUST_CHECK;
+struct document *document_for_table(struct actor *actor, const struct identifier *identifier,
+                                    struct error *err) MUST_CHECK;

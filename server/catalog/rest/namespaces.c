@@ -3,6 +3,7 @@
 #include "base/json/read.h"
 #include "base/json/write.h"
 #include "catalog/access/access.h"
+#include "catalog/namespace_lookup.h"
 #include "catalog/places.h"
 #include "catalog/queues.h"
 #include "catalog/shared.h"
@@ -10,104 +11,53 @@
 #include "db/claims.h"
 #include "db/namespaces.h"
 
-#define LOCATION_KEY "location"
-
 struct edit {
     struct namespace_name namespace;
     json_t *updates; /* either may be NULL */
     json_t *removals;
 };
 
-static bool find(struct call *call, struct arena *arena, const char *path, struct namespace_row *row,
-                 struct error *err)
-{
-    return call_find_warehouse(call, err) &&
-           db_find_namespace(call->db, arena, &call->warehouse->id, path, row, err);
-}
-
-bool fail_no_such_namespace(const struct namespace_name *namespace, struct error *err)
-{
-    return fail(err, ERR_NO_SUCH_NAMESPACE, "Namespace does not exist: %s", namespace->dotted);
-}
-
-static bool require(struct call *call, struct arena *arena, const struct namespace_name *namespace,
-                    struct namespace_row *row, struct error *err)
-{
-    return find(call, arena, namespace->path, row, err) &&
-           (uuid_is_set(&row->id) || fail_no_such_namespace(namespace, err));
-}
-
-static json_t *require_properties(struct call *call, struct arena *arena,
-                                  const struct namespace_name *namespace, struct namespace_row *row,
-                                  struct error *err)
-{
-    return require(call, arena, namespace, row, err) ? json_parse(arena, slice_of(row->properties), err)
-                                                     : NULL;
-}
-
-static const char *location_of(const struct call *call, struct arena *arena, const char *path,
-                               const json_t *properties, struct error *err)
-{
-    const char *own = json_string_value(json_object_get(properties, LOCATION_KEY));
-    return own ? own : place_for_namespace(arena, call->warehouse->location, path, err);
-}
-
-bool namespace_require(struct call *call, struct arena *arena, const struct namespace_name *namespace,
-                       struct error *err)
-{
-    struct namespace_row row;
-    return require(call, arena, namespace, &row, err);
-}
-
-bool namespace_find_location(struct call *call, struct arena *arena, const struct namespace_name *namespace,
-                             const char **location, struct error *err)
-{
-    struct namespace_row row;
-    const json_t *properties = require_properties(call, arena, namespace, &row, err);
-    return properties && (*location = location_of(call, arena, namespace->path, properties, err));
-}
-
-static const char *key_of(const struct call *call, struct arena *scratch, const char *path,
+static const char *key_of(const struct env *env, struct arena *scratch, const char *path,
                           const json_t *properties, struct error *err)
 {
-    const char *text = location_of(call, scratch, path, properties, err);
+    const char *text = namespace_location_from(env, scratch, path, properties, err);
     struct location location;
-    return text && warehouse_check_location(call->warehouse, scratch, text, &location, err) ? location.key
-                                                                                            : NULL;
+    return text && warehouse_check_location(env->warehouse, scratch, text, &location, err) ? location.key
+                                                                                           : NULL;
 }
 
 /*
  * Whatever was put in a namespace inside a table's location would be open to that table's users. So a default
  * folder that a table has taken is replaced by a new one, which is added to the properties.
  */
-static bool place(const struct call *call, struct arena *scratch, json_t *properties,
-                  struct namespace_row *row, struct error *err)
+static bool place(const struct env *env, struct arena *scratch, json_t *properties, struct namespace_row *row,
+                  struct error *err)
 {
-    const char *key = key_of(call, scratch, row->path, properties, err);
+    const char *key = key_of(env, scratch, row->path, properties, err);
     if (!key)
         return false;
     bool has_moved = !row->location_key || !text_equals(key, row->location_key), is_claimed = false;
-    if (has_moved && !db_is_claimed(call->db, key, &is_claimed, err))
+    if (has_moved && !db_is_claimed(env->db, key, &is_claimed, err))
         return false;
     row->location_key = key;
     if (!is_claimed)
         return true;
 
-    const char *chosen = json_string_value(json_object_get(properties, LOCATION_KEY));
+    const char *chosen = json_string_value(json_object_get(properties, NAMESPACE_LOCATION_KEY));
     if (chosen)
         return fail(err, ERR_BAD_REQUEST,
                     "Cannot use the location %s: it lies inside the location of a table or view", chosen);
-    const char *other = place_for_relation(scratch, call->warehouse->location, row->path, err);
+    const char *other = place_for_relation(scratch, env->warehouse->location, row->path, err);
     return other &&
-           (json_object_set_new(properties, LOCATION_KEY, json_string(other)) == 0 ||
+           (json_object_set_new(properties, NAMESPACE_LOCATION_KEY, json_string(other)) == 0 ||
             fail_out_of_memory(err)) &&
-           (row->location_key = key_of(call, scratch, row->path, properties, err));
+           (row->location_key = key_of(env, scratch, row->path, properties, err));
 }
 
-static bool fill_row(const struct call *call, struct arena *scratch, json_t *properties,
+static bool fill_row(const struct env *env, struct arena *scratch, json_t *properties,
                      struct namespace_row *row, struct error *err)
 {
-    if (!place(call, scratch, properties, row, err) ||
+    if (!place(env, scratch, properties, row, err) ||
         !(row->properties = json_to_text(scratch, properties, err)))
         return false;
     return strlen(row->properties) <= NAMESPACE_MAX_PROPERTIES_SIZE ||
@@ -118,51 +68,53 @@ static bool fill_row(const struct call *call, struct arena *scratch, json_t *pro
 /* A namespace always reports a location, without which Trino creates no table. */
 static bool describe(struct call *call, const char *path, const json_t *properties, struct error *err)
 {
-    const char *location = location_of(call, call->arena, path, properties, err), *key;
+    const char *location = namespace_location_from(&call->env, call->env.arena, path, properties, err), *key;
     if (!location)
         return false;
-    struct buf out = buf_start(call->arena, err);
+    struct buf out = buf_start(call->env.arena, err);
     json_open_object(&out, NULL);
     json_write_namespace(&out, path);
     json_open_object(&out, "properties");
     json_t *value;
     json_object_foreach ((json_t *)properties, key, value)
         json_write_tree(&out, key, value);
-    if (!json_object_get(properties, LOCATION_KEY))
-        json_write_string(&out, LOCATION_KEY, location);
+    if (!json_object_get(properties, NAMESPACE_LOCATION_KEY))
+        json_write_string(&out, NAMESPACE_LOCATION_KEY, location);
     json_close_object(&out);
     json_close_object(&out);
-    return (call->json = buf_finish(&out)) != NULL;
+    return (call->result.json = buf_finish(&out)) != NULL;
 }
 
 bool catalog_load_namespace(struct call *call, const struct namespace_name *namespace, struct error *err)
 {
-    if (!authorise_namespace(call, namespace, call->needs, err))
+    if (!authorise_namespace(&call->actor, namespace, call->actor.needs, err))
         return false;
     struct namespace_row row;
-    const json_t *properties = require_properties(call, call->arena, namespace, &row, err);
-    if (properties && !call->rights)
+    const json_t *properties = namespace_read_properties(&call->env, call->env.arena, namespace, &row, err);
+    if (properties && !call->actor.rights)
         properties = json_adopt(
-            call->arena, json_pack("{sO*}", LOCATION_KEY, json_object_get(properties, LOCATION_KEY)), err);
+            call->env.arena,
+            json_pack("{sO*}", NAMESPACE_LOCATION_KEY, json_object_get(properties, NAMESPACE_LOCATION_KEY)),
+            err);
     return properties && describe(call, namespace->path, properties, err);
 }
 
-bool catalog_check_namespace(struct call *call, const struct namespace_name *namespace, struct error *err)
+bool catalog_check_namespace(struct actor *actor, const struct namespace_name *namespace, struct error *err)
 {
-    return authorise_namespace(call, namespace, call->needs, err) &&
-           namespace_require(call, call->arena, namespace, err);
+    return authorise_namespace(actor, namespace, actor->needs, err) &&
+           namespace_require(actor->env, actor->env->arena, namespace, err);
 }
 
-static bool manages_warehouse(const struct call *call)
+static bool manages_warehouse(const struct actor *actor)
 {
-    return call_rights_in(call, slice_of("")) & PRIVILEGE_MANAGE;
+    return actor_rights_in(actor, slice_of("")) & PRIVILEGE_MANAGE;
 }
 
 /* A namespace's location bounds the claims that can be made in it. */
-static bool check_may_place(const struct call *call, struct error *err)
+static bool check_may_place(const struct actor *actor, struct error *err)
 {
-    return manages_warehouse(call) || (fail_forbidden_in(call, NULL, PRIVILEGE_MANAGE, err) ||
-                                       fail_within(err, "Cannot set a namespace's location"));
+    return manages_warehouse(actor) || (fail_forbidden_in(actor, NULL, PRIVILEGE_MANAGE, err) ||
+                                        fail_within(err, "Cannot set a namespace's location"));
 }
 
 static bool fail_exists(const struct namespace_name *namespace, struct error *err)
@@ -171,24 +123,24 @@ static bool fail_exists(const struct namespace_name *namespace, struct error *er
 }
 
 /* A missing parent would be made, so one that is hidden is refused in the same words. */
-static bool authorise_creation(struct call *call, const struct namespace_name *namespace, struct error *err)
+static bool authorise_creation(struct actor *actor, const struct namespace_name *namespace, struct error *err)
 {
     const char *separator = strrchr(namespace->path, NAMESPACE_SEPARATOR), *path;
     struct namespace_name above, *parent = separator ? &above : NULL;
-    if (parent &&
-        !((path = arena_strndup(call->arena, namespace->path, (size_t)(separator - namespace->path), err)) &&
-          namespace_from_path(call->arena, path, parent, err)))
+    if (parent && !((path = arena_strndup(actor->env->arena, namespace->path,
+                                          (size_t)(separator - namespace->path), err)) &&
+                    namespace_from_path(actor->env->arena, path, parent, err)))
         return false;
-    if (authorise_namespace(call, parent, call->needs, err))
+    if (authorise_namespace(actor, parent, actor->needs, err))
         return true;
     if (err->kind != ERR_FORBIDDEN && err->kind != ERR_NO_SUCH_NAMESPACE)
         return false;
 
     /* Clients that create a namespace "if not exists" need to hear that it does. */
-    if (authorise_namespace(call, namespace, PRIVILEGE_LIST, err) &&
-        namespace_require(call, call->arena, namespace, err))
+    if (authorise_namespace(actor, namespace, PRIVILEGE_LIST, err) &&
+        namespace_require(actor->env, actor->env->arena, namespace, err))
         return fail_exists(namespace, err);
-    return err->kind == ERR_NO_SUCH_NAMESPACE && fail_forbidden_in(call, parent, call->needs, err);
+    return err->kind == ERR_NO_SUCH_NAMESPACE && fail_forbidden_in(actor, parent, actor->needs, err);
 }
 
 /* Adds a row that has been filled, after those of its missing ancestors. */
@@ -199,19 +151,19 @@ static bool add_with_ancestors(struct call *call, struct change *change, const s
     const char *separator = strrchr(row->path, NAMESPACE_SEPARATOR), *parent = NULL;
     struct namespace_row above;
     if (separator && (!(parent = arena_strndup(scratch, row->path, (size_t)(separator - row->path), err)) ||
-                      !find(call, scratch, parent, &above, err)))
+                      !namespace_find(&call->env, scratch, parent, &above, err)))
         return false;
     if (parent && !uuid_is_set(&above.id)) {
         json_t *properties = json_adopt(scratch, json_object(), err);
         above = (struct namespace_row){.id = uuid_timed(), .path = parent};
-        if (!properties || !fill_row(call, scratch, properties, &above, err) ||
+        if (!properties || !fill_row(&call->env, scratch, properties, &above, err) ||
             !add_with_ancestors(call, change, &above))
             return false;
     }
-    if (!manages_warehouse(call))
+    if (!manages_warehouse(&call->actor))
         change_refuse_others_location(change, row->path, row->location_key);
     change_create_namespace(change, row, parent);
-    change_credit_creator(change, call, row->path, NULL);
+    change_credit_creator(change, &call->actor, row->path, NULL);
     return true;
 }
 
@@ -219,27 +171,28 @@ static bool attempt_create(struct call *call, struct arena *scratch, void *conte
 {
     const struct edit *edit = context;
     struct namespace_row existing;
-    if (!authorise_creation(call, &edit->namespace, err) ||
-        !find(call, scratch, edit->namespace.path, &existing, err))
+    if (!authorise_creation(&call->actor, &edit->namespace, err) ||
+        !namespace_find(&call->env, scratch, edit->namespace.path, &existing, err))
         return false;
     if (uuid_is_set(&existing.id))
         return fail_exists(&edit->namespace, err);
-    if (json_object_get(edit->updates, LOCATION_KEY) && !check_may_place(call, err))
+    if (json_object_get(edit->updates, NAMESPACE_LOCATION_KEY) && !check_may_place(&call->actor, err))
         return false;
 
     struct namespace_row row = {.id = uuid_timed(), .path = edit->namespace.path};
     json_t *properties = json_adopt(scratch, edit->updates ? json_copy(edit->updates) : json_object(), err);
-    if (!properties || !fill_row(call, scratch, properties, &row, err) ||
+    if (!properties || !fill_row(&call->env, scratch, properties, &row, err) ||
         !describe(call, row.path, properties, err))
         return false;
-    struct change change = call_change(call, scratch, &(struct record){RECORD_JSON, call->json}, err);
-    return add_with_ancestors(call, &change, &row) && call_apply(call, &change);
+    struct change change =
+        actor_change(&call->actor, scratch, &(struct record){RECORD_JSON, call->result.json}, err);
+    return add_with_ancestors(call, &change, &row) && actor_apply(&call->actor, &change);
 }
 
 bool catalog_create_namespace(struct call *call, const json_t *request, struct error *err)
 {
     struct edit edit = {0};
-    return namespace_from_json(call->arena, request, &edit.namespace, err) &&
+    return namespace_from_json(call->env.arena, request, &edit.namespace, err) &&
            json_get_string_map(request, "properties", OPTIONAL, &edit.updates, err) &&
            call_retry(call, attempt_create, &edit, err);
 }
@@ -259,27 +212,27 @@ static void write_keys(struct buf *out, const char *name, json_t *keys, const js
 
 static bool moves(const struct edit *edit, const json_t *properties)
 {
-    const json_t *now = json_object_get(properties, LOCATION_KEY);
-    const json_t *wanted = json_object_get(edit->updates, LOCATION_KEY);
-    return wanted ? !json_equal(wanted, now) : now && json_object_get(edit->removals, LOCATION_KEY);
+    const json_t *now = json_object_get(properties, NAMESPACE_LOCATION_KEY);
+    const json_t *wanted = json_object_get(edit->updates, NAMESPACE_LOCATION_KEY);
+    return wanted ? !json_equal(wanted, now) : now && json_object_get(edit->removals, NAMESPACE_LOCATION_KEY);
 }
 
 static bool attempt_update(struct call *call, struct arena *scratch, void *context, struct error *err)
 {
     const struct edit *edit = context;
-    bool is_retry = !call->is_confirmed; /* the first attempt was authorised before it queued */
-    if (is_retry && !authorise_namespace(call, &edit->namespace, call->needs, err))
+    bool is_retry = !call->actor.is_confirmed; /* the first attempt was authorised before it queued */
+    if (is_retry && !authorise_namespace(&call->actor, &edit->namespace, call->actor.needs, err))
         return false;
     struct namespace_row row;
-    json_t *properties = require_properties(call, scratch, &edit->namespace, &row, err), *value;
+    json_t *properties = namespace_read_properties(&call->env, scratch, &edit->namespace, &row, err), *value;
     if (!properties)
         return false;
-    if (moves(edit, properties) && !check_may_place(call, err))
+    if (moves(edit, properties) && !check_may_place(&call->actor, err))
         return false;
     if (edit->updates && json_object_update(properties, edit->updates) != 0)
         return fail_out_of_memory(err);
 
-    struct buf out = buf_start(call->arena, err);
+    struct buf out = buf_start(call->env.arena, err);
     json_open_object(&out, NULL);
     write_keys(&out, "updated", edit->updates, properties, true);
     write_keys(&out, "removed", edit->removals, properties, true);
@@ -289,11 +242,12 @@ static bool attempt_update(struct call *call, struct arena *scratch, void *conte
     const char *key;
     json_object_foreach (edit->removals, key, value)
         json_object_del(properties, key);
-    if (!(call->json = buf_finish(&out)) || !fill_row(call, scratch, properties, &row, err))
+    if (!(call->result.json = buf_finish(&out)) || !fill_row(&call->env, scratch, properties, &row, err))
         return false;
-    struct change change = call_change(call, scratch, &(struct record){RECORD_JSON, call->json}, err);
+    struct change change =
+        actor_change(&call->actor, scratch, &(struct record){RECORD_JSON, call->result.json}, err);
     change_update_namespace(&change, &row);
-    return call_apply(call, &change);
+    return actor_apply(&call->actor, &change);
 }
 
 /* The removals become the keys of an object, so that each is there once. */
@@ -320,31 +274,32 @@ bool catalog_update_namespace(struct call *call, const struct namespace_name *na
 {
     struct edit edit = {*namespace};
     SCOPED(ticket_return) struct ticket ticket = {0};
-    return read_edit(call->arena, request, &edit, err) &&
-           authorise_namespace(call, namespace, call->needs, err) &&
-           ticket_take(&ticket, call->catalog->queues, TO_CHANGE_NAMESPACE, namespace->path, call->deadline,
-                       err) &&
+    return read_edit(call->env.arena, request, &edit, err) &&
+           authorise_namespace(&call->actor, namespace, call->actor.needs, err) &&
+           ticket_take(&ticket, call->env.catalog->queues, TO_CHANGE_NAMESPACE, namespace->path,
+                       call->env.deadline, err) &&
            call_retry(call, attempt_update, &edit, err);
 }
 
-static bool attempt_drop(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_drop(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     const struct namespace_name *namespace = context;
     struct namespace_row row;
     const char *content;
-    if (!authorise_namespace(call, namespace, call->needs, err) ||
-        !require(call, scratch, namespace, &row, err) ||
-        !db_find_namespace_content(call->db, scratch, &call->warehouse->id, row.path, &content, err))
+    if (!authorise_namespace(actor, namespace, actor->needs, err) ||
+        !namespace_require_row(actor->env, scratch, namespace, &row, err) ||
+        !db_find_namespace_content(actor->env->db, scratch, &actor->env->warehouse->id, row.path, &content,
+                                   err))
         return false;
     if (content)
         return fail(err, ERR_NAMESPACE_NOT_EMPTY, "Namespace %s is not empty: it holds %s", namespace->dotted,
                     content);
-    struct change change = call_change(call, scratch, &(struct record){RECORD_EMPTY}, err);
+    struct change change = actor_change(actor, scratch, &(struct record){RECORD_EMPTY}, err);
     change_drop_namespace(&change, &row);
-    return call_apply(call, &change);
+    return actor_apply(actor, &change);
 }
 
-bool catalog_drop_namespace(struct call *call, const struct namespace_name *namespace, struct error *err)
+bool catalog_drop_namespace(struct actor *actor, const struct namespace_name *namespace, struct error *err)
 {
-    return call_retry(call, attempt_drop, (void *)namespace, err);
+    return actor_retry(actor, attempt_drop, (void *)namespace, err);
 }

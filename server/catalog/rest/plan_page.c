@@ -10,7 +10,7 @@ struct sources {
 };
 
 struct planner {
-    struct call *call;
+    struct env *env;
     struct document *table;
     const struct scan_request *request;
     struct scan *scan;
@@ -29,13 +29,13 @@ static bool fail_in_manifest(const struct manifest_file *file, struct error *err
 static bool read_batch(const struct planner *planner, struct manifest_batch *batch, struct arena *holder,
                        struct error *err)
 {
-    return batch_read(batch, planner->call, holder, planner->table, FROM_CACHE_OR_STORAGE, err) &&
+    return batch_read(batch, planner->env, holder, planner->table, FROM_CACHE_OR_STORAGE, err) &&
            batch_check(batch, err);
 }
 
 static bool choose_from_list(struct planner *planner, const struct reading *reading, struct error *err)
 {
-    if (!audit_list(planner->call, planner->table, reading, FROM_CACHE_OR_STORAGE, err))
+    if (!audit_list(planner->env, planner->table, reading, FROM_CACHE_OR_STORAGE, err))
         return false;
     /* A manifest that is listed as empty is passed over only if the summary bears the list out. */
     int64_t file_count = reading->snapshot->file_count;
@@ -48,7 +48,7 @@ static bool choose_from_list(struct planner *planner, const struct reading *read
             return fail_in_manifest(&source.file, err);
 
         /* A scan over many snapshots would otherwise have to hold all of their lists. */
-        struct arena *arena = planner->call->arena;
+        struct arena *arena = planner->env->arena;
         struct sources *sources = source.file.holds_deletes ? &planner->deletes : &planner->data;
         source.file.summaries = NULL;
         if (admits && !((source.file.path = arena_strdup(arena, source.file.path, err)) &&
@@ -62,7 +62,7 @@ static bool choose_manifests(struct planner *planner, struct error *err)
 {
     const struct snapshot_outline *snapshots = planner->request->snapshots.items;
     for (size_t next = 0, count = planner->request->snapshots.count; next < count;) {
-        SCOPED(arena_free) struct arena *holder = arena_new_scratch(planner->call->arena, err);
+        SCOPED(arena_free) struct arena *holder = arena_new_scratch(planner->env->arena, err);
         struct manifest_batch batch = {0};
         while (next < count && batch_add_list(&batch, &snapshots[next]))
             next++;
@@ -88,7 +88,7 @@ static bool add_deletes(const struct planner *planner, struct error *err)
 {
     struct manifest_batch batch;
     for (size_t first = 0; first < planner->deletes.count; first += batch.count) {
-        if (!read_manifests(planner, &planner->deletes, first, planner->call->arena, &batch, err))
+        if (!read_manifests(planner, &planner->deletes, first, planner->env->arena, &batch, err))
             return false;
         for (size_t i = 0; i < batch.count; i++)
             if (!scan_add_deletes(planner->scan, &planner->deletes.items[first + i],
@@ -101,7 +101,7 @@ static bool add_deletes(const struct planner *planner, struct error *err)
 static bool add_data(const struct planner *planner, struct plan_cursor *cursor, bool *is_full,
                      struct error *err)
 {
-    SCOPED(arena_free) struct arena *holder = arena_new_scratch(planner->call->arena, err);
+    SCOPED(arena_free) struct arena *holder = arena_new_scratch(planner->env->arena, err);
     struct manifest_batch batch;
     if (!holder || !read_manifests(planner, &planner->data, cursor->manifest, holder, &batch, err))
         return false;
@@ -117,19 +117,19 @@ static bool add_data(const struct planner *planner, struct plan_cursor *cursor, 
     return true;
 }
 
-struct buf *plan_page_make(struct call *call, struct document *table, const struct scan_request *request,
+struct buf *plan_page_make(struct env *env, struct document *table, const struct scan_request *request,
                            struct plan_cursor *cursor, bool *has_more, struct error *err)
 {
-    const struct catalog_options *options = &call->catalog->options;
-    struct planner planner = {call, table, request,
-                              scan_new(call->arena, table->table, request, options->plan_page_size, err)};
+    const struct catalog_options *options = &env->catalog->options;
+    struct planner planner = {env, table, request,
+                              scan_new(env->arena, table->table, request, options->plan_page_size, err)};
     if (!planner.scan || !choose_manifests(&planner, err) ||
         (cursor->manifest < planner.data.count && !add_deletes(&planner, err)))
         return NULL;
     for (bool is_full = false; (*has_more = cursor->manifest < planner.data.count) && !is_full;) {
         if (!add_data(&planner, cursor, &is_full, err))
             return NULL;
-        is_full |= deadline_remaining_ms(call->deadline) < options->commit_timeout_ms / 2;
+        is_full |= deadline_remaining_ms(env->deadline) < options->commit_timeout_ms / 2;
     }
     return scan_finish(planner.scan);
 }

@@ -16,12 +16,12 @@ static bool write_page(struct call *call, struct document *table, struct scan_re
 {
     struct plan_cursor cursor = task ? *task : (struct plan_cursor){0};
     bool has_more;
-    request->avoids_nulls = call->refuses_null_partitions;
-    struct buf *page = plan_page_make(call, table, request, &cursor, &has_more, err);
+    request->avoids_nulls = call->client.refuses_null_partitions;
+    struct buf *page = plan_page_make(&call->env, table, request, &cursor, &has_more, err);
     if (!page)
         return false;
     if (has_more) {
-        const char *next = plan_task_format(call->arena, &(struct plan_task){*plan_id, cursor}, err);
+        const char *next = plan_task_format(call->env.arena, &(struct plan_task){*plan_id, cursor}, err);
         if (!next)
             return false;
         json_open_array(page, "plan-tasks");
@@ -33,23 +33,23 @@ static bool write_page(struct call *call, struct document *table, struct scan_re
         json_write_string(page, "plan-id", plan_id->text);
     }
     json_close_object(page);
-    return (call->json = buf_finish(page)) != NULL;
+    return (call->result.json = buf_finish(page)) != NULL;
 }
 
 bool catalog_plan_scan(struct call *call, const struct identifier *identifier, const json_t *request,
                        struct error *err)
 {
-    SCOPED(document_release) struct document *table = document_for_table(call, identifier, err);
+    SCOPED(document_release) struct document *table = document_for_table(&call->actor, identifier, err);
     struct scan_request scan;
-    if (!table || !scan_request_parse(call->arena, request, table->table, NULL, &scan, err))
+    if (!table || !scan_request_parse(call->env.arena, request, table->table, NULL, &scan, err))
         return false;
-    struct plan_row plan = {uuid_random(), table->pointer.id, json_to_text(call->arena, request, err),
+    struct plan_row plan = {uuid_random(), table->pointer.id, json_to_text(call->env.arena, request, err),
                             scan.pins.snapshot_id, scan.pins.schema_id};
     if (plan.request && strlen(plan.request) > MAX_REQUEST_LEN)
         return fail(err, ERR_TOO_LARGE, "The scan request is larger than the limit of %d bytes",
                     MAX_REQUEST_LEN);
     return plan.request && write_page(call, table, &scan, &plan.id, NULL, err) &&
-           (call->applied = db_add_plan(call->db, &plan, PLAN_LIFETIME_MS, err));
+           (call->actor.applied = db_add_plan(call->env.db, &plan, PLAN_LIFETIME_MS, err));
 }
 
 static bool fail_no_such_plan(enum error_kind kind, const char *text, struct error *err)
@@ -62,10 +62,10 @@ static bool fail_no_such_plan(enum error_kind kind, const char *text, struct err
 static bool write_page_again(struct call *call, struct document *table, const struct plan_row *plan,
                              const struct plan_cursor *task, struct error *err)
 {
-    const json_t *request = json_parse(call->arena, slice_of(plan->request), err);
+    const json_t *request = json_parse(call->env.arena, slice_of(plan->request), err);
     struct scan_pins pins = {plan->snapshot_id, plan->schema_id};
     struct scan_request scan;
-    if (request && scan_request_parse(call->arena, request, table->table, &pins, &scan, err))
+    if (request && scan_request_parse(call->env.arena, request, table->table, &pins, &scan, err))
         return write_page(call, table, &scan, &plan->id, task, err);
     if (err->kind != ERR_BAD_REQUEST)
         return false;
@@ -76,16 +76,16 @@ static bool write_page_again(struct call *call, struct document *table, const st
 bool catalog_fetch_plan(struct call *call, const struct identifier *identifier, const char *plan_id,
                         struct error *err)
 {
-    SCOPED(document_release) struct document *table = document_for_table(call, identifier, err);
+    SCOPED(document_release) struct document *table = document_for_table(&call->actor, identifier, err);
     if (!table)
         return false;
     struct plan_row plan = {.relation_id = table->pointer.id};
     bool found = false;
-    if (uuid_parse(plan_id, &plan.id) && !db_find_plan(call->db, call->arena, &plan, &found, err))
+    if (uuid_parse(plan_id, &plan.id) && !db_find_plan(call->env.db, call->env.arena, &plan, &found, err))
         return false;
     if (!found)
         return fail_no_such_plan(ERR_NO_SUCH_PLAN, plan_id, err);
-    call->json = "{\"status\":\"cancelled\"}";
+    call->result.json = "{\"status\":\"cancelled\"}";
     return !plan.request || write_page_again(call, table, &plan, NULL, err);
 }
 
@@ -119,7 +119,7 @@ bool catalog_fetch_scan_tasks(struct call *call, const struct identifier *identi
     const char *text;
     if (!json_get_string(request, "plan-task", REQUIRED, &text, err))
         return false;
-    SCOPED(document_release) struct document *table = document_for_table(call, identifier, err);
+    SCOPED(document_release) struct document *table = document_for_table(&call->actor, identifier, err);
     if (!table)
         return false;
     struct plan_task task;
@@ -127,19 +127,19 @@ bool catalog_fetch_scan_tasks(struct call *call, const struct identifier *identi
         return fail_no_such_plan(ERR_NO_SUCH_PLAN_TASK, text, err);
     struct plan_row plan = {.id = task.plan_id, .relation_id = table->pointer.id};
     bool found = false;
-    if (!db_find_plan(call->db, call->arena, &plan, &found, err))
+    if (!db_find_plan(call->env.db, call->env.arena, &plan, &found, err))
         return false;
     return found && plan.request ? write_page_again(call, table, &plan, &task.cursor, err)
                                  : fail_no_such_plan(ERR_NO_SUCH_PLAN_TASK, text, err);
 }
 
-bool catalog_cancel_plan(struct call *call, const struct identifier *identifier, const char *plan_id,
+bool catalog_cancel_plan(struct actor *actor, const struct identifier *identifier, const char *plan_id,
                          struct error *err)
 {
     struct target target = {*identifier, RELATION_TABLE};
-    if (!target_look_up(call, call->arena, &target, err) || !target_require(&target, err))
+    if (!target_look_up(actor, actor->env->arena, &target, err) || !target_require(&target, err))
         return false;
     struct plan_row plan = {.relation_id = target.found.pointer.id};
-    return (!uuid_parse(plan_id, &plan.id) || db_cancel_plan(call->db, &plan, &call->applied, err)) &&
-           (call->applied || fail_no_such_plan(ERR_NO_SUCH_PLAN, plan_id, err));
+    return (!uuid_parse(plan_id, &plan.id) || db_cancel_plan(actor->env->db, &plan, &actor->applied, err)) &&
+           (actor->applied || fail_no_such_plan(ERR_NO_SUCH_PLAN, plan_id, err));
 }

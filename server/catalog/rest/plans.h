@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include "catalog/call.h"
-#include "iceberg/names.h"
+#include "catalog/rest/call.h"
 #include "catalog/rest/plan_page.h"
+#include "iceberg/names.h"
 
 #include <jansson.h>
 
@@ -32,5 +32,5 @@ bool catalog_fetch_scan_tasks(struct call *call, const struct identifier *identi
                               struct error *err) MUST_CHECK;
 
 /* Has no result. */
-bool catalog_cancel_plan(struct call *call, const struct identifier *identifier, const char *plan_id,
+bool catalog_cancel_plan(struct actor *actor, const struct identifier *identifier, const char *plan_id,
                          struct error *err) MUST_CHECK;

@@ -3,32 +3,33 @@
 #include "base/json/read.h"
 #include "catalog/access/access.h"
 #include "catalog/cache.h"
-#include "catalog/files/claims.h"
-#include "catalog/rest/load.h"
-#include "catalog/files/metadata_files.h"
-#include "catalog/rest/namespaces.h"
-#include "jobs/runner/runner.h"
-#include "catalog/shared.h"
+#include "catalog/commit/new_claims.h"
 #include "catalog/commit/undrop_trace.h"
+#include "catalog/files/claims.h"
+#include "catalog/files/documents.h"
+#include "catalog/files/metadata_files.h"
+#include "catalog/namespace_lookup.h"
+#include "catalog/shared.h"
 #include "catalog/warehouse.h"
 #include "db/cleaned.h"
 #include "db/known_files.h"
 #include "db/policies.h"
 
-static bool change_one(struct call *call, struct target *target, call_attempt *attempt, void *context,
+static bool change_one(struct actor *actor, struct target *target, actor_attempt *attempt, void *context,
                        struct error *err)
 {
-    return targets_change(call, &target, 1, attempt, context, err);
+    return targets_change(actor, &target, 1, attempt, context, err);
 }
 
 struct registration {
+    struct call *call;
     struct target target;
     const char *location;
     bool overwrites;
 };
 
 /* The file that is replaced is never read, so this can repair a table that has lost it. */
-static bool attempt_register(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_register(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     const struct registration *registration = context;
     const struct target *target = &registration->target;
@@ -37,33 +38,33 @@ static bool attempt_register(struct call *call, struct arena *scratch, void *con
     if (!target_check_expectation(target, err))
         return false;
     if (!replaces && (!target_require_free(target, err) ||
-                      !namespace_require(call, scratch, &target->identifier.namespace, err)))
+                      !namespace_require(actor->env, scratch, &target->identifier.namespace, err)))
         return false;
 
     struct pointer pointer = {replaces ? found->id : uuid_timed(), target->kind, found->version + 1,
                               registration->location};
-    struct claims claims = claims_start(call, target, &pointer.id);
-    if (!claims_check_may_read(call, scratch, &claims.claimant, pointer.location, err))
+    struct claims claims = claims_start(actor, target, &pointer.id);
+    if (!claims_check_may_read(actor, scratch, &claims.claimant, pointer.location, err))
         return false;
-    SCOPED(document_release) struct document *document = metadata_file_read(call, &pointer, NULL, err);
+    SCOPED(document_release) struct document *document = metadata_file_read(actor->env, &pointer, NULL, err);
     if (!document) {
         if (err->kind == ERR_FORBIDDEN)
             err->kind = ERR_BAD_REQUEST; /* here it is the request that names the location */
         return false;
     }
-    if (!claims_prepare(call, scratch, target, &pointer.id, document, NULL, &claims, err) ||
-        !claims_add(call, scratch, &claims, pointer.location, err) ||
+    if (!claims_prepare(actor, scratch, target, &pointer.id, document, NULL, &claims, err) ||
+        !claims_add(actor, scratch, &claims, pointer.location, err) ||
         !storage_make_durable(&document->file, err) ||
-        !undrop_trace_write_if_dropped(call, scratch, document, err))
+        !undrop_trace_write_if_dropped(actor->env, scratch, document, err))
         return false;
 
     struct change change =
-        call_change(call, scratch, &(struct record){RECORD_RELATION, pointer.id.text}, err);
+        actor_change(actor, scratch, &(struct record){RECORD_RELATION, pointer.id.text}, err);
     change_set_pointer(&change, &target->found, &pointer, POINTER_REGISTERED);
     if (replaces)
-        change_check_overwrite(&change, &target->found, call->caller->grantees);
+        change_check_overwrite(&change, &target->found, actor->session->grantees);
     else
-        change_credit_creator(&change, call, target->found.namespace, &pointer.id);
+        change_credit_creator(&change, actor, target->found.namespace, &pointer.id);
     if (document->table) {
         change_note_registered_version(&change, &pointer.id, document->table->state.last_updated_ms);
         change_inherit_cleaning(&change, &pointer.id, document->uuid);
@@ -71,24 +72,25 @@ static bool attempt_register(struct call *call, struct arena *scratch, void *con
     change_inherit_claims(&change, &claims.claimant, document->file.key);
     change_make_claims(&change, &claims);
     change_refuse_doomed_file(&change, document->file.key);
-    if (!call_apply(call, &change))
+    if (!actor_apply(actor, &change))
         return false;
-    cache_keep(call->catalog->cache, document);
-    call_return_document(call, document);
+    cache_keep(actor->env->catalog->cache, document);
+    call_return_document(registration->call, document);
     return true;
 }
 
 bool catalog_register(struct call *call, enum relation_kind kind, const struct namespace_name *namespace,
                       const json_t *request, struct error *err)
 {
-    struct registration registration = {.target = {.kind = kind, .needs_on_namespace = call->needs}};
+    struct registration registration = {call,
+                                        .target = {.kind = kind, .needs_on_namespace = call->actor.needs}};
     return identifier_in_namespace(namespace, request, relation_kind_name(kind),
                                    &registration.target.identifier, err) &&
            json_get_string(request, "metadata-location", REQUIRED, &registration.location, err) &&
            target_read_expectation(&registration.target, request, err) &&
            (kind == RELATION_VIEW ||
             json_get_bool(request, "overwrite", OPTIONAL, &registration.overwrites, err)) &&
-           change_one(call, &registration.target, attempt_register, &registration, err);
+           change_one(&call->actor, &registration.target, attempt_register, &registration, err);
 }
 
 struct renaming {
@@ -96,11 +98,11 @@ struct renaming {
     struct target destination;
 };
 
-static bool attempt_rename(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_rename(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     struct renaming *renaming = context;
     struct target *source = &renaming->source, *destination = &renaming->destination;
-    if (!target_require(source, err) || !target_look_up(call, scratch, destination, err))
+    if (!target_require(source, err) || !target_look_up(actor, scratch, destination, err))
         return false;
     if (uuid_equals(&source->found.pointer.id, &destination->found.pointer.id))
         return true;
@@ -108,32 +110,34 @@ static bool attempt_rename(struct call *call, struct arena *scratch, void *conte
         return fail(err, ERR_ALREADY_EXISTS, "Cannot rename %s.%s to %s.%s. %s already exists",
                     IDENTIFIER_ARGS(source->identifier), IDENTIFIER_ARGS(destination->identifier),
                     relation_kind_title(destination->found.pointer.kind));
-    if (!namespace_require(call, scratch, &destination->identifier.namespace, err))
+    if (!namespace_require(actor->env, scratch, &destination->identifier.namespace, err))
         return false;
 
-    struct change change = call_change(call, scratch, &(struct record){RECORD_EMPTY}, err);
+    struct change change = actor_change(actor, scratch, &(struct record){RECORD_EMPTY}, err);
     change_rename_relation(&change, &source->found, &destination->found);
-    change_keep_protection(&change, &source->found, destination->found.namespace, call->caller->grantees);
-    return call_apply(call, &change);
+    change_keep_protection(&change, &source->found, destination->found.namespace, actor->session->grantees);
+    return actor_apply(actor, &change);
 }
 
-bool catalog_rename(struct call *call, enum relation_kind kind, const json_t *request, struct error *err)
+bool catalog_rename(struct actor *actor, enum relation_kind kind, const json_t *request, struct error *err)
 {
     struct renaming renaming = {.source.kind = kind,
                                 .destination = {.kind = kind, .needs_on_namespace = PRIVILEGE_CREATE}};
     const char *what = relation_kind_name(kind);
-    return identifier_from_json(call->arena, request, "source", what, &renaming.source.identifier, err) &&
-           identifier_from_json(call->arena, request, "destination", what, &renaming.destination.identifier,
+    return identifier_from_json(actor->env->arena, request, "source", what, &renaming.source.identifier,
                                 err) &&
-           change_one(call, &renaming.source, attempt_rename, &renaming, err);
+           identifier_from_json(actor->env->arena, request, "destination", what,
+                                &renaming.destination.identifier, err) &&
+           change_one(actor, &renaming.source, attempt_rename, &renaming, err);
 }
 
 struct drop {
+    struct call *call;
     struct target target;
     enum drop_mode mode;
 };
 
-static bool attempt_drop(struct call *call, struct arena *scratch, void *context, struct error *err)
+static bool attempt_drop(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     const struct drop *drop = context;
     const struct lookup *found = &drop->target.found;
@@ -144,27 +148,27 @@ static bool attempt_drop(struct call *call, struct arena *scratch, void *context
     SCOPED(document_release) struct document *last = NULL;
     struct record outcome = {RECORD_EMPTY};
     if (drop->mode == DROP_RELEASING_CLAIMS) {
-        if (!(last = document_for_pointer(call, &found->pointer, err)))
+        if (!(last = document_for_pointer(actor->env, &found->pointer, err)))
             return false;
         outcome = (struct record){RECORD_RELATION, found->pointer.id.text};
     }
 
-    struct change change = call_change(call, scratch, &outcome, err);
-    change_drop_relation(&change, found, drop->mode, call->catalog->options.drop_grace_ms);
-    if (!call_apply(call, &change))
+    struct change change = actor_change(actor, scratch, &outcome, err);
+    change_drop_relation(&change, found, drop->mode, actor->env->catalog->options.drop_grace_ms);
+    if (!actor_apply(actor, &change))
         return false;
     if (last)
-        call_return_document(call, last);
+        call_return_document(drop->call, last);
     return true;
 }
 
 bool catalog_drop(struct call *call, enum relation_kind kind, const struct identifier *identifier,
                   enum drop_mode mode, struct error *err)
 {
-    struct drop drop = {{*identifier, kind}, mode};
-    if (!change_one(call, &drop.target, attempt_drop, &drop, err))
+    struct drop drop = {call, {*identifier, kind}, mode};
+    if (!change_one(&call->actor, &drop.target, attempt_drop, &drop, err))
         return false;
-    if (mode == DROP_TO_PURGE && !call->catalog->options.drop_grace_ms)
-        runner_wake(call->catalog->runner);
+    if (mode == DROP_TO_PURGE && !call->env.catalog->options.drop_grace_ms)
+        catalog_announce_job(call->env.catalog);
     return true;
 }

@@ -7,7 +7,7 @@
 #include "db/claims.h"
 
 /* A claim outlives the setting that allowed it, so each is checked again. */
-static bool gather(struct call *call, const struct listing *keys, bool writable, struct table_scope *scope,
+static bool gather(struct env *env, const struct listing *keys, bool writable, struct table_scope *scope,
                    struct error *err)
 {
     ARRAY(struct location) prefixes[LOCATION_KIND_COUNT] = {0};
@@ -15,8 +15,8 @@ static bool gather(struct call *call, const struct listing *keys, bool writable,
         struct location claim;
         if (text_starts_with(keys->names[i], "file:"))
             continue;
-        if (warehouse_check_location(call->warehouse, call->arena, keys->names[i], &claim, err)
-                ? !array_append(call->arena, &prefixes[claim.kind], claim, err)
+        if (warehouse_check_location(env->warehouse, env->arena, keys->names[i], &claim, err)
+                ? !array_append(env->arena, &prefixes[claim.kind], claim, err)
                 : !error_blames_request(err))
             return false;
     }
@@ -25,48 +25,49 @@ static bool gather(struct call *call, const struct listing *keys, bool writable,
     return true;
 }
 
-static bool find_staged_claims(struct call *call, const struct identifier *identifier, struct listing *keys,
+static bool find_staged_claims(struct actor *actor, const struct identifier *identifier, struct listing *keys,
                                struct error *err)
 {
     *keys = (struct listing){0};
-    if (!(call_rights_in(call, slice_of(identifier->namespace.path)) & PRIVILEGE_CREATE))
+    if (!(actor_rights_in(actor, slice_of(identifier->namespace.path)) & PRIVILEGE_CREATE))
         return true;
-    if (!authorise_namespace(call, &identifier->namespace, PRIVILEGE_CREATE, err) ||
-        !call_find_warehouse(call, err))
+    if (!authorise_namespace(actor, &identifier->namespace, PRIVILEGE_CREATE, err) ||
+        !env_find_warehouse(actor->env, err))
         return false;
     const struct lookup name = {.namespace = identifier->namespace.path,
                                 .name = identifier->name,
-                                .warehouse_id = call->warehouse->id};
-    return db_list_staged_claims(call->db, call->arena, &name, call->principal, keys, err);
+                                .warehouse_id = actor->env->warehouse->id};
+    return db_list_staged_claims(actor->env->db, actor->env->arena, &name, actor->principal, keys, err);
 }
 
-bool scope_of_document(struct call *call, const struct identifier *identifier, struct document *document,
+bool scope_of_document(struct actor *actor, const struct identifier *identifier, struct document *document,
                        struct table_scope *scope, struct error *err)
 {
     *scope = (struct table_scope){0};
-    if (!location_parse(call->arena, document->location, &scope->home, err))
+    if (!location_parse(actor->env->arena, document->location, &scope->home, err))
         return false;
     if (!uuid_is_set(&document->pointer.id)) {
         struct listing staged;
-        return find_staged_claims(call, identifier, &staged, err) && gather(call, &staged, true, scope, err);
+        return find_staged_claims(actor, identifier, &staged, err) &&
+               gather(actor->env, &staged, true, scope, err);
     }
-    if (!(call->rights & PRIVILEGE_READ))
+    if (!(actor->rights & PRIVILEGE_READ))
         return true;
-    const struct listing *keys = claims_of_document(call, document, err);
-    return keys && gather(call, keys, call->rights & PRIVILEGE_WRITE, scope, err);
+    const struct listing *keys = claims_of_document(actor->env, document, err);
+    return keys && gather(actor->env, keys, actor->rights & PRIVILEGE_WRITE, scope, err);
 }
 
-bool scope_of_name(struct call *call, const struct identifier *identifier, struct table_scope *scope,
+bool scope_of_name(struct actor *actor, const struct identifier *identifier, struct table_scope *scope,
                    struct error *err)
 {
-    SCOPED(document_release) struct document *document = document_for_table(call, identifier, err);
+    SCOPED(document_release) struct document *document = document_for_table(actor, identifier, err);
     if (document)
-        return scope_of_document(call, identifier, document, scope, err);
+        return scope_of_document(actor, identifier, document, scope, err);
 
     struct listing staged;
-    if (err->kind != ERR_NO_SUCH_TABLE || !find_staged_claims(call, identifier, &staged, err))
+    if (err->kind != ERR_NO_SUCH_TABLE || !find_staged_claims(actor, identifier, &staged, err))
         return false;
     *scope = (struct table_scope){0};
-    return staged.count ? gather(call, &staged, true, scope, err)
+    return staged.count ? gather(actor->env, &staged, true, scope, err)
                         : fail_no_such_target(&(struct target){*identifier, RELATION_TABLE}, err);
 }

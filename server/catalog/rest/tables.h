@@ -1,7 +1,7 @@
 /* Making and changing tables. Each takes the specification's request; metadata becomes the call's result. */
 #pragma once
 
-#include "catalog/call.h"
+#include "catalog/rest/call.h"
 #include "iceberg/names.h"
 
 enum {
@@ -16,8 +16,8 @@ bool catalog_commit_table(struct call *call, const struct identifier *identifier
                           struct error *err) MUST_CHECK;
 
 /* Has no result. */
-bool catalog_commit_transaction(struct call *call, const json_t *request, struct error *err) MUST_CHECK;
+bool catalog_commit_transaction(struct actor *actor, const json_t *request, struct error *err) MUST_CHECK;
 
 /* Checks the report and the table, and keeps nothing. */
-bool catalog_report_metrics(struct call *call, const struct identifier *identifier, const json_t *report,
+bool catalog_report_metrics(struct actor *actor, const struct identifier *identifier, const json_t *report,
                             struct error *err) MUST_CHECK;

@@ -248,17 +248,19 @@ static bool serve(struct arena *arena, char *const *arguments, struct error *err
     budget->headroom = budget->limit / BUDGET_PER_HEADROOM;
     struct catalog_options catalog_options = catalog_options_from(&settings, &entrance, &database, budget);
     struct server_options server_options = server_options_from(&settings, &entrance, budget);
-    struct catalog *catalog;
-    struct server *server;
+    if (!secret_key_open(arena, &settings, &catalog_options.keyring, err) ||
+        !log_start((enum log_level)settings.log_level, err))
+        return false;
+    struct catalog *catalog = catalog_open(arena, &catalog_options, err);
+    server_options.runner = catalog ? runner_start(arena, catalog, err) : NULL;
     const char *warehouse, *url = entrance.listener->url;
     bool is_closed;
-    if (!secret_key_open(arena, &settings, &catalog_options.keyring, err) ||
-        !log_start((enum log_level)settings.log_level, err) ||
-        !(catalog = catalog_open(arena, &catalog_options, err)) ||
-        !catalog_bootstrap(catalog, arena, &entrance.bootstrap, &is_closed, err) ||
+    if (!server_options.runner || !catalog_bootstrap(catalog, arena, &entrance.bootstrap, &is_closed, err) ||
         !open_warehouse(arena, &settings, catalog, &warehouse, err) ||
-        !listener_listen(entrance.listener, err) ||
-        !(server = server_start(arena, &server_options, catalog, err)))
+        !listener_listen(entrance.listener, err))
+        return false;
+    struct server *server = server_start(arena, &server_options, catalog, err);
+    if (!server)
         return false;
 
     memory_log_settings(&settings);

@@ -2,7 +2,7 @@
 
 #include "auth/auth.h"
 #include "base/log.h"
-#include "catalog/warehouse_settings.h"
+#include "storage/delegation.h"
 
 #define AT(member) offsetof(struct daemon_settings, member)
 

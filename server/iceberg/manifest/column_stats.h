@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
+#include "iceberg/metadata/snapshot.h"
 
 enum count_kind {
     COUNT_BYTES,
@@ -21,8 +22,6 @@ enum bound_kind {
 enum {
     STATS_MAP_COUNT = COUNT_KIND_COUNT + BOUND_KIND_COUNT
 };
-
-#define UNKNOWN_COUNT INT64_C(-1)
 
 struct column_stats {
     int32_t id;

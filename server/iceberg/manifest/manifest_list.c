@@ -88,3 +88,9 @@ int64_t manifest_list_live_count(const struct manifest_list *list)
     }
     return sum;
 }
+
+int64_t snapshot_shortfall(const struct snapshot_outline *snapshot, const struct manifest_list *list)
+{
+    int64_t count = manifest_list_live_count(list);
+    return count == UNKNOWN_COUNT ? 0 : MAX(snapshot->file_count - count, 0);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "iceberg/manifest/column_stats.h"
+#include "iceberg/table/table_read.h"
 
 enum entry_status {
     ENTRY_EXISTING,
@@ -58,3 +59,6 @@ struct manifest_file manifest_file_unlisted(const char *path);
 /* The data and delete files that are not deleted, or UNKNOWN_COUNT. */
 int64_t manifest_file_live_count(const struct manifest_file *file);
 int64_t manifest_list_live_count(const struct manifest_list *list);
+
+/* How many more files the snapshot's summary counts than its list does. 0 if either has no counts. */
+int64_t snapshot_shortfall(const struct snapshot_outline *snapshot, const struct manifest_list *list);

@@ -1,5 +1,7 @@
 #include "iceberg/manifest/partitioning.h"
 
+#include "iceberg/types/transform_apply.h"
+
 #include "base/json/write.h"
 #include "base/varint.h"
 
@@ -76,4 +78,45 @@ void partition_append_key(struct buf *key, const struct partitioning *partitioni
         buf_append_varint(key, cells[i].is_null ? 0 : bytes.len + 1);
         buf_append_slice(key, bytes);
     }
+}
+
+/* From the newest schema that has it, where its type is widest. Leaves `*field` NULL if none has. */
+static bool find_dropped_field(struct arena *arena, const struct table_metadata *table, int32_t id,
+                               const struct field **field, struct error *err)
+{
+    const struct section *schemas = &table->sections[SECTION_SCHEMAS];
+    for (size_t position = schemas->count; position-- && !*field;) {
+        const struct schema *schema =
+            table_read_schema(arena, table, (int32_t)schemas->entries[position].id, err);
+        if (!schema)
+            return false;
+        *field = schema_find_field(schema, id);
+    }
+    return true;
+}
+
+bool table_read_partitioning(struct arena *arena, const struct table_metadata *table,
+                             const struct schema *current, int32_t spec_id, struct partitioning *partitioning,
+                             struct error *err)
+{
+    struct partition_spec *spec = &partitioning->spec;
+    const json_t *json = table_read_by_id(arena, table, SECTION_SPECS, spec_id, err);
+    if (!json || !partition_spec_parse(arena, json, REQUIRED, spec, err) ||
+        !(partitioning->columns = arena_array(arena, struct partition_column, spec->field_count, err)))
+        return false;
+
+    static const struct type no_type = {TYPE_UNKNOWN};
+    partitioning->is_unpartitioned = true;
+    for (size_t i = 0; i < spec->field_count; i++) {
+        const struct partition_field *field = &spec->fields[i];
+        const struct field *source = schema_find_field(current, field->source_id);
+        bool is_shown =
+            transform_result_type(&field->transform, source ? &source->type : &no_type).kind != TYPE_UNKNOWN;
+        if (!find_dropped_field(arena, table, field->source_id, &source, err))
+            return false;
+        partitioning->columns[i] = (struct partition_column){
+            field, transform_result_type(&field->transform, source ? &source->type : &no_type), is_shown};
+        partitioning->is_unpartitioned &= field->transform.kind == TRANSFORM_VOID;
+    }
+    return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "iceberg/manifest/manifest.h"
+#include "iceberg/table/table_read.h"
 #include "iceberg/types/partition_spec.h"
 #include "iceberg/types/value.h"
 
@@ -36,3 +37,8 @@ void partition_append_key(struct buf *key, const struct partitioning *partitioni
 
 /* Whether partition_write would write a null. */
 bool partition_has_null(const struct partitioning *partitioning, const struct cell *cells);
+
+/* In the arena. ERR_BAD_REQUEST if the table has no spec with that id. */
+bool table_read_partitioning(struct arena *arena, const struct table_metadata *table,
+                             const struct schema *current, int32_t spec_id, struct partitioning *partitioning,
+                             struct error *err) MUST_CHECK;

@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+#define METRICS_COLUMN_PREFIX "write.metadata.metrics.column."
+
 struct property {
     const char *key;
     const char *value;

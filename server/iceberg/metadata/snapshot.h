@@ -5,6 +5,7 @@
 
 /* How v1 and v2 write the absence of a current snapshot. */
 #define NO_SNAPSHOT_ID INT64_C(-1)
+#define UNKNOWN_COUNT INT64_C(-1)
 
 struct snapshot {
     int64_t id;

@@ -1,6 +1,6 @@
 #include "iceberg/parquet/parquet_entry.h"
 
-#include "iceberg/table/metrics_mode.h"
+#include "iceberg/manifest/metrics_mode.h"
 #include "iceberg/parquet/parquet_type.h"
 #include "iceberg/types/transform_apply.h"
 

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "iceberg/manifest/manifest.h"
 #include "iceberg/table/table_read.h"
 
 struct row_count {

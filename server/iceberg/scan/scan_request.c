@@ -1,7 +1,8 @@
 #include "iceberg/scan/scan_request.h"
 
-#include "iceberg/scanner.h"
+#include "base/json/read.h"
 #include "iceberg/metadata/snapshot.h"
+#include "iceberg/scanner.h"
 
 #include <ctype.h>
 #include <inttypes.h>

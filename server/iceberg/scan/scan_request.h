@@ -1,6 +1,7 @@
 /* What a scan asks for, bound to a table. */
 #pragma once
 
+#include "iceberg/manifest/manifest.h"
 #include "iceberg/scan/filter.h"
 #include "iceberg/table/table_read.h"
 

@@ -1,5 +1,6 @@
 #include "iceberg/table/retention.h"
 
+#include "base/json/read.h"
 #include "base/json/write.h"
 #include "iceberg/metadata/snapshot.h"
 #include "iceberg/table/table_read.h"

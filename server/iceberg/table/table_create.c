@@ -1,7 +1,6 @@
 #include "iceberg/table/table_create.h"
 
 #include "iceberg/members.h"
-#include "iceberg/table/metrics_mode.h"
 #include "iceberg/table/table_update.h"
 
 static const char *const retry_settings[] = {

@@ -1,8 +1,8 @@
 #include "iceberg/table/table_read.h"
 
+#include "base/json/read.h"
 #include "iceberg/metadata/element.h"
 #include "iceberg/metadata/snapshot.h"
-#include "iceberg/types/transform_apply.h"
 
 size_t table_find(const struct table_metadata *table, enum section_id section, int64_t id)
 {
@@ -28,8 +28,8 @@ const json_t *table_read_element(struct arena *arena, const struct table_metadat
     return json_parse(arena, section_text_at(&table->sections[section], position), err);
 }
 
-static const json_t *read_by_id(struct arena *arena, const struct table_metadata *table,
-                                enum section_id section, int32_t id, struct error *err)
+const json_t *table_read_by_id(struct arena *arena, const struct table_metadata *table,
+                               enum section_id section, int32_t id, struct error *err)
 {
     size_t position = table_find(table, section, id);
     if (position != NOWHERE)
@@ -41,49 +41,8 @@ static const json_t *read_by_id(struct arena *arena, const struct table_metadata
 const struct schema *table_read_schema(struct arena *arena, const struct table_metadata *table, int32_t id,
                                        struct error *err)
 {
-    const json_t *json = read_by_id(arena, table, SECTION_SCHEMAS, id, err);
+    const json_t *json = table_read_by_id(arena, table, SECTION_SCHEMAS, id, err);
     return json ? schema_parse(arena, json, err) : NULL;
-}
-
-/* From the newest schema that has it, where its type is widest. Leaves `*field` NULL if none has. */
-static bool find_dropped_field(struct arena *arena, const struct table_metadata *table, int32_t id,
-                               const struct field **field, struct error *err)
-{
-    const struct section *schemas = &table->sections[SECTION_SCHEMAS];
-    for (size_t position = schemas->count; position-- && !*field;) {
-        const struct schema *schema =
-            table_read_schema(arena, table, (int32_t)schemas->entries[position].id, err);
-        if (!schema)
-            return false;
-        *field = schema_find_field(schema, id);
-    }
-    return true;
-}
-
-bool table_read_partitioning(struct arena *arena, const struct table_metadata *table,
-                             const struct schema *current, int32_t spec_id, struct partitioning *partitioning,
-                             struct error *err)
-{
-    struct partition_spec *spec = &partitioning->spec;
-    const json_t *json = read_by_id(arena, table, SECTION_SPECS, spec_id, err);
-    if (!json || !partition_spec_parse(arena, json, REQUIRED, spec, err) ||
-        !(partitioning->columns = arena_array(arena, struct partition_column, spec->field_count, err)))
-        return false;
-
-    static const struct type no_type = {TYPE_UNKNOWN};
-    partitioning->is_unpartitioned = true;
-    for (size_t i = 0; i < spec->field_count; i++) {
-        const struct partition_field *field = &spec->fields[i];
-        const struct field *source = schema_find_field(current, field->source_id);
-        bool is_shown =
-            transform_result_type(&field->transform, source ? &source->type : &no_type).kind != TYPE_UNKNOWN;
-        if (!find_dropped_field(arena, table, field->source_id, &source, err))
-            return false;
-        partitioning->columns[i] = (struct partition_column){
-            field, transform_result_type(&field->transform, source ? &source->type : &no_type), is_shown};
-        partitioning->is_unpartitioned &= field->transform.kind == TRANSFORM_VOID;
-    }
-    return true;
 }
 
 bool table_read_snapshot(struct arena *arena, const struct table_metadata *table, size_t position,
@@ -125,10 +84,4 @@ bool table_index_snapshots(struct arena *arena, const struct table_metadata *tab
         *place = i;
     }
     return true;
-}
-
-int64_t snapshot_shortfall(const struct snapshot_outline *snapshot, const struct manifest_list *list)
-{
-    int64_t count = manifest_list_live_count(list);
-    return count == UNKNOWN_COUNT ? 0 : MAX(snapshot->file_count - count, 0);
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/map.h"
-#include "iceberg/manifest/partitioning.h"
+#include "iceberg/metadata/snapshot.h"
 #include "iceberg/metadata/snapshot_ref.h"
 #include "iceberg/table/table_metadata.h"
+#include "iceberg/types/schema.h"
 
 /* The last element with that id, or NOWHERE. The newest are found at once. */
 size_t table_find(const struct table_metadata *table, enum section_id section, int64_t id);
@@ -18,11 +19,10 @@ const json_t *table_read_element(struct arena *arena, const struct table_metadat
                                  enum section_id section, size_t position, struct error *err) MUST_CHECK;
 
 /* Both fail with ERR_BAD_REQUEST if there is none with that id. */
+const json_t *table_read_by_id(struct arena *arena, const struct table_metadata *table,
+                               enum section_id section, int32_t id, struct error *err) MUST_CHECK;
 const struct schema *table_read_schema(struct arena *arena, const struct table_metadata *table, int32_t id,
                                        struct error *err) MUST_CHECK;
-bool table_read_partitioning(struct arena *arena, const struct table_metadata *table,
-                             const struct schema *current, int32_t spec_id, struct partitioning *partitioning,
-                             struct error *err) MUST_CHECK;
 
 /* What leads from a snapshot to its parent and its files, without the bulk of its summary. */
 struct snapshot_outline {
@@ -41,6 +41,3 @@ bool table_read_snapshot(struct arena *arena, const struct table_metadata *table
 /* Fills an empty map with the position of each snapshot, by id. */
 bool table_index_snapshots(struct arena *arena, const struct table_metadata *table, struct map *positions,
                            struct error *err) MUST_CHECK;
-
-/* How many more files the snapshot's summary counts than its list does. 0 if either has no counts. */
-int64_t snapshot_shortfall(const struct snapshot_outline *snapshot, const struct manifest_list *list);

@@ -2,6 +2,7 @@
 
 #include "catalog/files/claims.h"
 #include "catalog/files/metadata_files.h"
+#include "catalog/places.h"
 #include "jobs/deletion/folders.h"
 
 static bool add_folder(struct arena *arena, struct writers_folders *folders, const char *key,
@@ -26,10 +27,10 @@ static bool is_among(const struct location *locations, size_t count, const char 
     return false;
 }
 
-bool writers_folders_find(struct call *call, struct arena *arena, struct document *table,
+bool writers_folders_find(struct env *env, struct arena *arena, struct document *table,
                           struct writers_folders *folders, struct error *err)
 {
-    const struct listing *claims = claims_of_document(call, table, err);
+    const struct listing *claims = claims_of_document(env, table, err);
     if (!claims)
         return false;
     *folders = (struct writers_folders){.table_folder = ""};
@@ -37,7 +38,7 @@ bool writers_folders_find(struct call *call, struct arena *arena, struct documen
     struct location located[MAX_PLACES];
     size_t place_count = places_of(table, places), count = 0;
     for (const struct place *place = places; place < places + place_count; place++) {
-        if (!claims_locate(call, claims, arena, place->text, &located[count], err)) {
+        if (!claims_locate(env, claims, arena, place->text, &located[count], err)) {
             if (err->kind != ERR_FORBIDDEN)
                 return false;
             continue;

@@ -2,8 +2,8 @@
  * them. */
 #pragma once
 
-#include "catalog/call.h"
 #include "catalog/document.h"
+#include "catalog/env.h"
 
 enum folder_use {
     FOLDER_FOR_METADATA,
@@ -24,7 +24,7 @@ struct writers_folders {
 };
 
 /* Those of the table's location and path properties, and of its earlier locations. They live in the arena. */
-bool writers_folders_find(struct call *call, struct arena *arena, struct document *table,
+bool writers_folders_find(struct env *env, struct arena *arena, struct document *table,
                           struct writers_folders *folders, struct error *err) MUST_CHECK;
 
 /* `path` is spelt as a key is, but has no slash at the end. */

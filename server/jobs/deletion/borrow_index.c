@@ -1,6 +1,6 @@
 #include "jobs/deletion/borrow_index.h"
 
-#include "catalog/rest/load.h"
+#include "catalog/files/documents.h"
 #include "catalog/warehouse.h"
 #include "jobs/deletion/borrow_scan.h"
 
@@ -9,13 +9,13 @@ enum {
     MAX_ROUNDS = 3, /* so that tables which never stop changing cannot hold a job up for ever */
 };
 
-static bool scan_version(struct run *run, struct call *call, const struct pointer *pointer, bool *is_whole,
+static bool scan_version(struct run *run, struct env *env, const struct pointer *pointer, bool *is_whole,
                          struct error *err)
 {
-    call_start_clock(call);
-    SCOPED(document_release) struct document *document = document_for_pointer(call, pointer, err);
+    env_start_clock(env);
+    SCOPED(document_release) struct document *document = document_for_pointer(env, pointer, err);
     if (document)
-        return borrow_scan(run, call, document, is_whole, err);
+        return borrow_scan(run, env, document, is_whole, err);
     /* No engine can read a table whose metadata file is gone or damaged. What is on record of it stays. */
     *is_whole = false;
     return err->kind != ERR_UNAVAILABLE && err->kind != ERR_RACE_LOST && !err->lacks_memory;
@@ -25,17 +25,17 @@ static bool scan_version(struct run *run, struct call *call, const struct pointe
 static bool scan_table(struct run *run, struct arena *arena, const struct unread_table *table, bool *is_whole,
                        struct error *err)
 {
-    SCOPED(call_end) struct call call = call_begin_own(run->call.catalog, arena);
-    call.db = run->call.db;
-    call.warehouse_name = table->warehouse;
-    if (!call_adopt_warehouse(&call, &(struct lookup){.warehouse_id = table->warehouse_id}, err))
+    SCOPED(env_end) struct env env = env_begin_own(run->env.catalog, arena);
+    env.db = run->env.db;
+    env.warehouse_name = table->warehouse;
+    if (!env_adopt_warehouse(&env, &(struct lookup){.warehouse_id = table->warehouse_id}, err))
         return false;
 
     struct pointer pointer = table->pointer;
     for (int round = 0; round < MAX_ROUNDS; round++) {
         int64_t version = pointer.version;
-        if (!scan_version(run, &call, &pointer, is_whole, err) ||
-            (!*is_whole && !db_find_relation(call.db, arena, table->pointer.id.text, &pointer, err)))
+        if (!scan_version(run, &env, &pointer, is_whole, err) ||
+            (!*is_whole && !db_find_relation(env.db, arena, table->pointer.id.text, &pointer, err)))
             return false;
         if (pointer.version <= version)
             break;
@@ -57,19 +57,19 @@ static bool read_table(struct run *run, struct arena *arena, const struct unread
                 table->name, table->warehouse);
         is_whole = false;
     }
-    return db_finish_reading(run->call.db, &run->lease, table, is_whole, err);
+    return db_finish_reading(run->env.db, &run->lease, table, is_whole, err);
 }
 
 /* Reads the tables that have changed so far, or waits while other jobs do. */
 static bool catch_up(struct run *run, bool *was_behind, struct error *err)
 {
     int64_t position;
-    if (!db_note_changed_tables(run->call.db, &position, err))
+    if (!db_note_changed_tables(run->env.db, &position, err))
         return false;
     for (*was_behind = false;; *was_behind = true) {
-        SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->call.arena, err);
+        SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->env.arena, err);
         struct unread_table table;
-        if (!arena || !db_take_unread_table(run->call.db, arena, &run->lease, position, &table, err))
+        if (!arena || !db_take_unread_table(run->env.db, arena, &run->lease, position, &table, err))
             return false;
         if (!table.must_wait)
             return true;

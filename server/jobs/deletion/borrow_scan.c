@@ -10,7 +10,7 @@
 
 struct scan {
     struct run *run;
-    struct call *call;
+    struct env *env;
     struct arena *arena;
     struct document *table;
     const struct listing *claims;
@@ -59,7 +59,7 @@ static bool add_path(const struct scan *scan, struct borrowing *borrowing, const
                      struct error *err)
 {
     struct location file;
-    bool is_allowed = warehouse_check_location(scan->call->warehouse, borrowing->arena, path, &file, err);
+    bool is_allowed = warehouse_check_location(scan->env->warehouse, borrowing->arena, path, &file, err);
     if (is_allowed && claims_cover(scan->claims, &file))
         return true;
     if (!is_allowed && !error_blames_request(err))
@@ -85,7 +85,7 @@ static bool record(struct scan *scan, struct read_manifest row, const char *path
         if (entry->status != ENTRY_DELETED && !add_path(scan, &borrowing, entry->path, err))
             return false;
     }
-    return db_record_manifest(scan->call->db, scratch, &scan->run->lease, &scan->table->pointer.id, &row,
+    return db_record_manifest(scan->env->db, scratch, &scan->run->lease, &scan->table->pointer.id, &row,
                               &borrowing.digests, err);
 }
 
@@ -106,7 +106,7 @@ static bool read_batch(struct scan *scan, struct manifest_batch *batch, struct a
                        struct error *err)
 {
     if (!holder || !run_carry_on(scan->run, err) ||
-        !batch_read(batch, scan->call, holder, scan->table, FROM_STORAGE, err))
+        !batch_read(batch, scan->env, holder, scan->table, FROM_STORAGE, err))
         return false;
     for (size_t i = 0; i < batch->count; i++) {
         const struct error *fault = batch->readings[i].fault;
@@ -264,22 +264,21 @@ static bool forget_unnamed(const struct scan *scan, struct error *err)
         if (!map_has(&scan->named, key_of_id(digest)) && !array_append(scan->arena, &unnamed, digest, err))
             return false;
     }
-    return db_forget_manifests(scan->call->db, scan->arena, &scan->run->lease, &scan->table->pointer.id,
+    return db_forget_manifests(scan->env->db, scan->arena, &scan->run->lease, &scan->table->pointer.id,
                                &unnamed, err);
 }
 
-bool borrow_scan(struct run *run, struct call *call, struct document *table, bool *is_whole,
-                 struct error *err)
+bool borrow_scan(struct run *run, struct env *env, struct document *table, bool *is_whole, struct error *err)
 {
-    SCOPED(arena_free) struct arena *arena = arena_new_scratch(call->arena, err);
+    SCOPED(arena_free) struct arena *arena = arena_new_scratch(env->arena, err);
     struct scan scan = {run,
-                        call,
+                        env,
                         arena,
                         table,
-                        arena ? claims_of_document(call, table, err) : NULL,
+                        arena ? claims_of_document(env, table, err) : NULL,
                         .has_all_lists = true,
                         .has_all_manifests = true};
-    if (!scan.claims || !db_list_read_manifests(call->db, arena, &table->pointer.id, &scan.before, err))
+    if (!scan.claims || !db_list_read_manifests(env->db, arena, &table->pointer.id, &scan.before, err))
         return false;
     bool repeated;
     for (size_t i = 0; i < scan.before.count; i++) {

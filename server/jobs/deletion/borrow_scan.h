@@ -5,8 +5,8 @@
 #include "jobs/run.h"
 
 /*
- * Reads only the manifests that are not on record. `call` is in the table's warehouse, and the job has taken
+ * Reads only the manifests that are not on record. `env` is in the table's warehouse, and the job has taken
  * the table with db_take_unread_table. Not `*is_whole` if a manifest was missing or damaged.
  */
-bool borrow_scan(struct run *run, struct call *call, struct document *table, bool *is_whole,
-                 struct error *err) MUST_CHECK;
+bool borrow_scan(struct run *run, struct env *env, struct document *table, bool *is_whole, struct error *err)
+    MUST_CHECK;

@@ -1,8 +1,9 @@
 #include "jobs/deletion/folders.h"
 
-#include "catalog/files/claims.h"
-#include "catalog/warehouse.h"
 #include "base/map.h"
+#include "catalog/files/claims.h"
+#include "catalog/places.h"
+#include "catalog/warehouse.h"
 
 enum {
     FILES_PER_PAGE = 200 * 1000
@@ -20,10 +21,10 @@ static bool folder_visit(struct run *run, const struct location *folder, folder_
     SCOPED(arena_free) struct arena *previous = NULL; /* holds the token */
     const char *token = NULL;
     do {
-        SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
+        SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->env.arena, err);
         struct file_page page;
         if (!scratch || !run_carry_on(run, err) ||
-            !storage_list(run->call.warehouse->storage, scratch, folder, token, FILES_PER_PAGE, &page, err))
+            !storage_list(run->env.warehouse->storage, scratch, folder, token, FILES_PER_PAGE, &page, err))
             return false;
         for (size_t i = 0; i < page.files.count; i++)
             if (!run_carry_on(run, err) || !visit(context, folder, &page.files.items[i], err))
@@ -46,12 +47,12 @@ static bool lies_in_another(const struct listing *claims, size_t position)
 bool claims_visit(struct run *run, folder_visitor *visit, void *context, int64_t *skipped, struct error *err)
 {
     SCOPED(document_release) struct document *table = document_retain(run->document);
-    const struct listing *claims = claims_of_document(&run->call, table, err);
+    const struct listing *claims = claims_of_document(&run->env, table, err);
     for (size_t i = 0; claims && i < claims->count; i++) {
         if (lies_in_another(claims, i))
             continue;
         struct location folder;
-        bool is_allowed = claims_locate(&run->call, claims, run->call.arena, claims->names[i], &folder, err);
+        bool is_allowed = claims_locate(&run->env, claims, run->env.arena, claims->names[i], &folder, err);
         if (is_allowed ? !folder_visit(run, &folder, visit, context, err) : err->kind != ERR_FORBIDDEN)
             return false;
         *skipped += !is_allowed;
@@ -81,7 +82,7 @@ static bool visit_once(struct tour *tour, const char *path, struct error *err)
     bool repeated;
     if (!path)
         return false;
-    if (!claims_locate(&tour->run->call, tour->claims, tour->arena, path, &folder, err))
+    if (!claims_locate(&tour->run->env, tour->claims, tour->arena, path, &folder, err))
         return err->kind == ERR_FORBIDDEN;
     return map_mark(tour->arena, &tour->visited, key_of_name(folder.key), &repeated, err) &&
            (repeated || folder_visit(tour->run, &folder, visit_if_at_top, tour, err));
@@ -95,8 +96,8 @@ static bool visit_folder_of(struct tour *tour, const char *file, struct error *e
 bool metadata_folders_visit(struct run *run, folder_visitor *visit, void *context, struct error *err)
 {
     SCOPED(document_release) struct document *document = document_retain(run->document);
-    SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->call.arena, err);
-    struct tour tour = {run, arena, arena ? claims_of_document(&run->call, document, err) : NULL,
+    SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->env.arena, err);
+    struct tour tour = {run, arena, arena ? claims_of_document(&run->env, document, err) : NULL,
                         .visit = visit, .context = context};
     if (!tour.claims || !visit_once(&tour, place_for_metadata(arena, document, err), err) ||
         !visit_folder_of(&tour, document->pointer.location, err))

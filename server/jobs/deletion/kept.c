@@ -30,12 +30,12 @@ static bool keep_last_name(struct kept *kept, struct arena *scratch, const char 
 static bool keep_path(struct kept *kept, const char *path, struct error *err)
 {
     struct run *run = kept->walk.run;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
-    const struct listing *claims = scratch ? claims_of_document(&run->call, run->document, err) : NULL;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->env.arena, err);
+    const struct listing *claims = scratch ? claims_of_document(&run->env, run->document, err) : NULL;
     struct location file;
     if (!claims)
         return false;
-    if (!claims_locate(&run->call, claims, scratch, path, &file, err))
+    if (!claims_locate(&run->env, claims, scratch, path, &file, err))
         return err->kind == ERR_FORBIDDEN && keep_last_name(kept, scratch, path, err);
     if (kept->trust == TRUST_PLAIN_PATHS && !strchr(path, '%'))
         return hash_set_add(&kept->files, scratch, hash_of_key(&file), err);
@@ -59,7 +59,7 @@ void kept_end(struct kept *kept)
 
 bool kept_add_table(struct kept *kept, const struct table_metadata *table, struct error *err)
 {
-    struct arena *arena = kept->walk.run->call.arena;
+    struct arena *arena = kept->walk.run->env.arena;
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
     const struct section *snapshots = &table->sections[SECTION_SNAPSHOTS];
     struct roots roots = {0};
@@ -92,7 +92,7 @@ bool kept_refresh(struct kept *kept, struct error *err)
     if (pointer_equals(&kept->pointer, &run->document->pointer))
         return true;
     kept->pointer = run->document->pointer;
-    return (kept->pointer.location = arena_strdup(run->call.arena, kept->pointer.location, err)) &&
+    return (kept->pointer.location = arena_strdup(run->env.arena, kept->pointer.location, err)) &&
            keep_path(kept, kept->pointer.location, err) && kept_add_table(kept, run->document->table, err);
 }
 

@@ -16,7 +16,7 @@ static bool count_loan(struct run *run, const struct loan *loan, struct error *e
             return true;
         }
     }
-    struct arena *arena = run->call.arena;
+    struct arena *arena = run->env.arena;
     struct borrower borrower = {.id = loan->relation_id,
                                 .warehouse = arena_strdup(arena, loan->warehouse, err),
                                 .namespace = arena_strdup(arena, loan->namespace, err),
@@ -30,8 +30,8 @@ static bool count_loan(struct run *run, const struct loan *loan, struct error *e
 bool loans_find(struct run *run, const struct location *const *files, size_t count, bool *is_lent,
                 struct error *err)
 {
-    SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->call.arena, err);
-    const struct listing *claims = arena ? claims_of_document(&run->call, run->document, err) : NULL;
+    SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->env.arena, err);
+    const struct listing *claims = arena ? claims_of_document(&run->env, run->document, err) : NULL;
     if (!claims)
         return false;
     struct digests names = {0}, folders = {0}; /* two names for each file */
@@ -45,7 +45,7 @@ bool loans_find(struct run *run, const struct location *const *files, size_t cou
 
     struct loans loans;
     if (!borrow_index_update(run, err) ||
-        !db_find_loans(run->call.db, arena, &run->lease.relation_id, &names, &folders, &loans, err))
+        !db_find_loans(run->env.db, arena, &run->lease.relation_id, &names, &folders, &loans, err))
         return false;
     struct map positions = {0}; /* in `loans`, by digest */
     for (size_t i = 0; i < loans.count; i++) {

@@ -2,6 +2,7 @@
 
 #include "catalog/files/manifest_batch.h"
 #include "jobs/deletion/folders.h"
+#include "jobs/deletion/report.h"
 
 struct search {
     struct walk *walk;
@@ -43,7 +44,7 @@ static bool visit_manifest(struct walk *walk, const struct reading *reading, str
 bool lost_manifests_visit(struct walk *walk, struct error *err)
 {
     struct run *run = walk->run;
-    SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->call.arena, err);
+    SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->env.arena, err);
     struct search search = {walk, arena};
     if (!arena || !metadata_folders_visit(run, note_stray, &search, err))
         return false;
@@ -55,7 +56,7 @@ bool lost_manifests_visit(struct walk *walk, struct error *err)
         while (next < search.strays.count && batch_add_manifest(&batch, &search.strays.items[next]))
             next++;
         if (!holder || !run_carry_on(run, err) ||
-            !batch_read(&batch, &run->call, holder, run->document, FROM_STORAGE, err))
+            !batch_read(&batch, &run->env, holder, run->document, FROM_STORAGE, err))
             return false;
         /* A file that is no manifest, such as a list, has a fault instead. */
         for (const struct reading *reading = batch.readings; reading < batch.readings + batch.count;

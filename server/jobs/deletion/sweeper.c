@@ -67,15 +67,15 @@ bool sweeper_offer(struct sweeper *sweeper, const struct named_file *file, struc
          arena_size(sweeper->batch_arena) > MAX_BATCH_MEMORY) &&
         !sweeper_flush(sweeper, err))
         return false;
-    if (!sweeper->batch_arena && !(sweeper->batch_arena = arena_new_scratch(run->call.arena, err)))
+    if (!sweeper->batch_arena && !(sweeper->batch_arena = arena_new_scratch(run->env.arena, err)))
         return false;
     sweeper->batch_role = file->role;
 
-    const struct listing *claims = claims_of_document(&run->call, run->document, err);
+    const struct listing *claims = claims_of_document(&run->env, run->document, err);
     struct doomed_file doomed = {.size = MAX(file->size, 0)};
     if (!claims)
         return false;
-    bool may_go = claims_locate(&run->call, claims, sweeper->batch_arena, file->path, &doomed.location, err);
+    bool may_go = claims_locate(&run->env, claims, sweeper->batch_arena, file->path, &doomed.location, err);
     if (!may_go && err->kind != ERR_FORBIDDEN)
         return false;
     may_go = may_go && !is_listed_link(file, &doomed.location);
@@ -83,7 +83,7 @@ bool sweeper_offer(struct sweeper *sweeper, const struct named_file *file, struc
     if (hash_set_has(&sweeper->offered, hash) || (may_go && is_kept(sweeper, &doomed.location)))
         return true;
     run->progress.skipped += !may_go;
-    return hash_set_add(&sweeper->offered, run->call.arena, hash, err) &&
+    return hash_set_add(&sweeper->offered, run->env.arena, hash, err) &&
            (!may_go || array_append(sweeper->batch_arena, &sweeper->batch, doomed, err));
 }
 
@@ -91,11 +91,11 @@ bool sweeper_offer(struct sweeper *sweeper, const struct named_file *file, struc
 static bool remove_within(struct sweeper *sweeper, const struct listing *claims, const char *key,
                           struct error *err)
 {
-    struct call *call = &sweeper->walk.run->call;
+    struct env *env = &sweeper->walk.run->env;
     struct location claim;
     ARRAY(const char *) names = {0};
     size_t left = 0;
-    if (!claims_locate(call, claims, sweeper->batch_arena, key, &claim, err))
+    if (!claims_locate(env, claims, sweeper->batch_arena, key, &claim, err))
         return err->kind == ERR_FORBIDDEN;
     for (size_t i = 0; i < sweeper->batch.count; i++) {
         const struct location *file = &sweeper->batch.items[i].location;
@@ -105,13 +105,13 @@ static bool remove_within(struct sweeper *sweeper, const struct listing *claims,
             return false;
     }
     sweeper->batch.count = left;
-    return storage_remove_many(call->warehouse->storage, &claim, names.items, names.count, err);
+    return storage_remove_many(env->warehouse->storage, &claim, names.items, names.count, err);
 }
 
 static bool remove_batch(struct sweeper *sweeper, struct error *err)
 {
     struct run *run = sweeper->walk.run;
-    const struct listing *claims = claims_of_document(&run->call, run->document, err);
+    const struct listing *claims = claims_of_document(&run->env, run->document, err);
     if (!claims || !run_renew(run, err))
         return false;
     for (size_t i = 0; i < claims->count && sweeper->batch.count; i++)
@@ -119,7 +119,7 @@ static bool remove_batch(struct sweeper *sweeper, struct error *err)
             return false;
     /* A registered metadata file can be a claim by itself, and a warehouse may allow only part of a claim. */
     for (size_t i = 0; i < sweeper->batch.count; i++)
-        if (!storage_remove(run->call.warehouse->storage, &sweeper->batch.items[i].location, err))
+        if (!storage_remove(run->env.warehouse->storage, &sweeper->batch.items[i].location, err))
             return false;
     return true;
 }
@@ -128,8 +128,8 @@ static bool show_batch(const struct sweeper *sweeper, struct error *err)
 {
     struct run *run = sweeper->walk.run;
     for (size_t i = 0; i < sweeper->batch.count && run->progress.paths.count < MAX_PATHS_SHOWN; i++) {
-        const char *path = arena_strdup(run->call.arena, sweeper->batch.items[i].location.text, err);
-        if (!path || !array_append(run->call.arena, &run->progress.paths, path, err))
+        const char *path = arena_strdup(run->env.arena, sweeper->batch.items[i].location.text, err);
+        if (!path || !array_append(run->env.arena, &run->progress.paths, path, err))
             return false;
     }
     return true;
@@ -177,13 +177,13 @@ static bool record_orphans(struct sweeper *sweeper, struct error *err)
 {
     struct run *run = sweeper->walk.run;
     struct digests digests = {0};
-    for (size_t i = 0; run->lease.kind == JOB_CLEAN && i < sweeper->batch.count; i++) {
+    for (size_t i = 0; run->kind->deletes_unnamed_files && i < sweeper->batch.count; i++) {
         const struct location *file = &sweeper->batch.items[i].location;
         if (!is_metadata_file_name(file->path) &&
             !digests_add(sweeper->batch_arena, &digests, DIGEST_FILE, slice_of(file->key), err))
             return false;
     }
-    return !digests.count || (db_record_cleaned(run->call.db, sweeper->batch_arena, &run->lease,
+    return !digests.count || (db_record_cleaned(run->env.db, sweeper->batch_arena, &run->lease,
                                                 run->document->uuid, &digests, err) &&
                               spare_kept(sweeper, err));
 }
@@ -201,7 +201,7 @@ static bool measure(void *context, size_t index, struct error *err)
     struct file_version version = {0};
     if (!scratch)
         return false;
-    if (storage_read_range(sweeper->walk.run->call.warehouse->storage, scratch, &file->location,
+    if (storage_read_range(sweeper->walk.run->env.warehouse->storage, scratch, &file->location,
                            (struct byte_range){0, 1}, &first_byte, &version, err))
         file->size = version.size;
     else

@@ -45,7 +45,7 @@ bool walk_has_met(const struct walk *walk, const char *path)
 /* Replaces `*path` with a lasting copy if it is to be read, and with NULL if not. */
 static bool meet(struct walk *walk, enum file_role role, const char **path, struct error *err)
 {
-    struct arena *arena = walk->run->call.arena;
+    struct arena *arena = walk->run->env.arena;
     const char *given = TAKE(*path);
     bool repeated;
     return map_has(&walk->met, (struct key){role, slice_of(given)}) ||
@@ -58,7 +58,7 @@ static bool read_batch(const struct walk *walk, struct manifest_batch *batch, st
                        struct error *err)
 {
     struct run *run = walk->run;
-    if (!run_carry_on(run, err) || !batch_read(batch, &run->call, holder, run->document, FROM_STORAGE, err))
+    if (!run_carry_on(run, err) || !batch_read(batch, &run->env, holder, run->document, FROM_STORAGE, err))
         return false;
     for (size_t i = 0; i < batch->count; i++) {
         const struct error *fault = batch->readings[i].fault;
@@ -85,7 +85,7 @@ static bool note_gap(struct round *round, const struct reading *reading, struct 
         return true; /* another commit has removed it meanwhile */
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(round->arena, err);
     struct totals totals;
-    if (!scratch || !audit_list(&walk->run->call, table, reading, FROM_STORAGE, err) ||
+    if (!scratch || !audit_list(&walk->run->env, table, reading, FROM_STORAGE, err) ||
         !totals_read(scratch, table->table, reading->snapshot->id, &totals, err))
         return false;
     struct gap gap = {totals.of[MEASURE_DATA_FILES], totals.of[MEASURE_DELETE_FILES]};
@@ -176,7 +176,7 @@ static bool visit_all(struct walk *walk, const struct named_file *files, size_t 
 
 bool walk_from(struct walk *walk, const struct roots *roots, struct error *err)
 {
-    SCOPED(arena_free) struct arena *arena = arena_new_scratch(walk->run->call.arena, err);
+    SCOPED(arena_free) struct arena *arena = arena_new_scratch(walk->run->env.arena, err);
     struct round round = {walk, arena};
     if (!arena || !read_lists(&round, roots, err) || !read_manifests(&round, err) ||
         !visit_all(walk, round.manifests.items, round.manifests.count, err) ||

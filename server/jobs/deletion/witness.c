@@ -16,6 +16,7 @@
 #include "catalog/files/claims.h"
 #include "catalog/files/metadata_files.h"
 #include "jobs/deletion/folders.h"
+#include "jobs/deletion/report.h"
 
 enum {
     RECHECK_INTERVAL_MS = 60 * 1000
@@ -58,7 +59,7 @@ static bool note_file(void *context, const struct location *folder, const struct
     bool is_trace = undrop_trace_is_of(name, inquiry->known.dropped_us);
     if (!is_trace && !(is_metadata_file_name(name) && run->document->table))
         return true;
-    bool is_own = epoch_accounts_for(run->call.catalog, &inquiry->known, &run->lease.relation_id, name);
+    bool is_own = epoch_accounts_for(run->env.catalog, &inquiry->known, &run->lease.relation_id, name);
     struct listed_metadata file = {arena_printf(inquiry->arena, err, "%s/%s", folder->text, listed->name),
                                    .needs_record = !is_own};
     if (!file.path || !digest_of(DIGEST_LAST_NAME, slice_of(name), &file.digest, err))
@@ -101,9 +102,9 @@ static bool locate(const struct inquiry *inquiry, const struct listed_metadata *
                    struct location *location, struct error *err)
 {
     struct run *run = inquiry->run;
-    const struct listing *claims = claims_of_document(&run->call, run->document, err);
+    const struct listing *claims = claims_of_document(&run->env, run->document, err);
     return claims && run_carry_on(run, err) &&
-           claims_locate(&run->call, claims, inquiry->arena, file->path, location, err);
+           claims_locate(&run->env, claims, inquiry->arena, file->path, location, err);
 }
 
 /* Accounts for a version's log. Sets `*earlier` to the oldest version in it that can be read, or leaves it.
@@ -125,7 +126,7 @@ static bool follow_log(struct inquiry *inquiry, const struct table_metadata *tab
         present.items[i]->was_read = true;
         if (locate(inquiry, present.items[i], &location, err)) {
             pointer.location = location.text;
-            *earlier = metadata_file_read(&run->call, &pointer, NULL, err);
+            *earlier = metadata_file_read(&run->env, &pointer, NULL, err);
         }
         if (!*earlier && !error_blames_request(err))
             return false;
@@ -184,7 +185,7 @@ static bool judge(struct inquiry *inquiry, struct listed_metadata *file, struct 
     struct slice text;
     if (!scratch || !locate(inquiry, file, &location, err))
         return err->kind == ERR_FORBIDDEN;
-    const json_t *metadata = metadata_file_read_text(&run->call, scratch, &location, &text, err)
+    const json_t *metadata = metadata_file_read_text(&run->env, scratch, &location, &text, err)
                                  ? json_parse(scratch, text, err)
                                  : NULL;
     if (!metadata && err->kind == ERR_TOO_LARGE)
@@ -203,7 +204,7 @@ static bool judge(struct inquiry *inquiry, struct listed_metadata *file, struct 
         return true;
     }
     /* An earlier table here may live on in another catalog. Only cleaning would take its files. */
-    return run->lease.kind != JOB_CLEAN || report(inquiry, location.text, updated_ms, true, err);
+    return !run->kind->deletes_unnamed_files || report(inquiry, location.text, updated_ms, true, err);
 }
 
 static bool record(const struct inquiry *inquiry, struct error *err)
@@ -219,7 +220,7 @@ static bool record(const struct inquiry *inquiry, struct error *err)
             return false;
     }
     return (!has_new && digests.count == inquiry->known.digests.count) ||
-           db_write_known_files(inquiry->run->call.db, inquiry->arena, &inquiry->run->lease.relation_id,
+           db_write_known_files(inquiry->run->env.db, inquiry->arena, &inquiry->run->lease.relation_id,
                                 &digests, err);
 }
 
@@ -270,9 +271,9 @@ static bool give_verdict(const struct inquiry *inquiry, struct error *err)
 
 static bool check(struct run *run, bool looks_everywhere, struct error *err)
 {
-    SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->call.arena, err);
+    SCOPED(arena_free) struct arena *arena = arena_new_scratch(run->env.arena, err);
     struct inquiry inquiry = {run, arena, .newest_ms = INT64_MIN};
-    if (!arena || !db_read_known_files(run->call.db, arena, &run->lease.relation_id, &inquiry.known, err))
+    if (!arena || !db_read_known_files(run->env.db, arena, &run->lease.relation_id, &inquiry.known, err))
         return false;
     bool repeated;
     for (size_t i = 0; i < inquiry.known.digests.count; i++)

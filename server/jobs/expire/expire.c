@@ -2,15 +2,19 @@
  * Snapshot expiry, in three steps. A survey reads all that would stay and all that would go, and changes
  * nothing. An ordinary commit then removes the snapshots. Only after that do their files go.
  */
-#include "jobs/deletion/sweeper.h"
+#include "jobs/expire/expire.h"
 
+#include "base/json/write.h"
 #include "catalog/commit/commit.h"
 #include "iceberg/table/retention.h"
+#include "jobs/deletion/report.h"
+#include "jobs/deletion/sweeper.h"
+#include "jobs/deletion/upkeep.h"
 #include "jobs/deletion/witness.h"
 #include "jobs/expire/remainder.h"
 
 struct expiration {
-    struct participant participant;
+    struct proposal proposal;
     struct run *run;
     int64_t now_ms;
     struct lineage lineage; /* so that the commit is about as quick as those that it competes with */
@@ -20,18 +24,27 @@ struct expiration {
     struct remainder remainder;
 };
 
-/* The table without what has expired, in `arena`. */
-static const struct table_metadata *apply(struct arena *arena, struct arena *scratch,
-                                          const struct document *base, const struct expiry *expiry,
-                                          struct error *err)
+static const struct table_commit *commit_for(struct arena *arena, const struct expiry *expiry,
+                                             struct error *err)
 {
-    return commit_apply_own(arena, scratch, base, expiry_to_request(scratch, expiry, err), err);
+    const json_t *request = expiry_to_request(arena, expiry, err);
+    return request ? table_commit_parse(arena, request, err) : NULL;
+}
+
+/* The table as it would be without what has expired. */
+static const struct table_metadata *foresee(struct arena *arena, const struct document *table,
+                                            const struct expiry *expiry, struct error *err)
+{
+    const struct table_commit *commit = commit_for(arena, expiry, err);
+    struct stamp stamp = {
+        .now_ms = clock_now_ms(), .new_uuid = uuid_random(), .base_location = table->pointer.location};
+    return commit ? table_commit_apply(arena, arena, commit, table->table, NULL, &stamp, err) : NULL;
 }
 
 static bool gather_roots(struct expiration *expiration, const struct table_metadata *table,
                          const struct expiry *expiry, struct error *err)
 {
-    struct arena *arena = expiration->run->call.arena;
+    struct arena *arena = expiration->run->env.arena;
     bool repeated;
     for (size_t i = 0; i < expiry->snapshot_ids.count; i++)
         if (!map_mark(arena, &expiration->surveyed, key_of_id(expiry->snapshot_ids.items[i]), &repeated,
@@ -58,7 +71,7 @@ static bool sweep(struct kept *kept, const struct roots *roots, enum tolerance t
 static bool survey(struct expiration *expiration, struct kept *kept, struct error *err)
 {
     struct run *run = expiration->run;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->env.arena, err);
     struct expiry expiry;
     if (!scratch || !run_read_table(run, err) ||
         !retention_find_expired(scratch, run->document->table, expiration->now_ms, &expiration->lineage,
@@ -68,22 +81,20 @@ static bool survey(struct expiration *expiration, struct kept *kept, struct erro
     run->progress.refs = (int64_t)expiry.refs.count;
     if (!expiry.snapshot_ids.count)
         return !expiry.refs.count || witness_check(run, err);
-    const struct table_metadata *after = apply(scratch, scratch, run->document, &expiry, err);
+    const struct table_metadata *after = foresee(scratch, run->document, &expiry, err);
     return after && gather_roots(expiration, run->document->table, &expiry, err) && witness_check(run, err) &&
            kept_add_table(kept, after, err) && sweep(kept, &expiration->roots, TOLERATE_FOREIGN, true, err);
 }
 
 /* Judges again, since a rollback or a new tag may have saved a snapshot. Only what was surveyed goes. */
-static bool propose(struct call *call, struct arena *scratch, struct participant *participant,
-                    struct error *err)
+static bool make_change(struct proposal *proposal, struct arena *scratch, struct document *draft,
+                        struct table_change *change, struct error *err)
 {
-    (void)call;
-    struct expiration *expiration = CONTAINER_OF(participant, struct expiration, participant);
-    struct run *run = expiration->run;
+    struct expiration *expiration = CONTAINER_OF(proposal, struct expiration, proposal);
     struct expiry expiry;
-    if (!run_load_base(run, scratch, participant, err) || !upkeep_check_allowed(participant->base, err) ||
-        !retention_find_expired(scratch, participant->base->table, expiration->now_ms, &expiration->lineage,
-                                &expiry, err))
+    if (!run_carry_on(expiration->run, err) || !upkeep_check_allowed(draft, err) ||
+        !retention_find_expired(scratch, draft->table, expiration->now_ms, &expiration->lineage, &expiry,
+                                err))
         return false;
     size_t count = 0;
     for (size_t i = 0; i < expiry.snapshot_ids.count; i++)
@@ -92,14 +103,15 @@ static bool propose(struct call *call, struct arena *scratch, struct participant
     expiry.snapshot_ids.count = count;
     expiration->remainder.snapshot_count = (int64_t)count;
     expiration->remainder.ref_count = (int64_t)expiry.refs.count;
-    return (!count && !expiry.refs.count) ||
-           document_hold_table(participant->next,
-                               apply(participant->next->arena, scratch, participant->base, &expiry, err));
+    if (!count && !expiry.refs.count)
+        return true;
+    change->commit = commit_for(scratch, &expiry, err);
+    return change->commit != NULL;
 }
 
-static void record(struct change *change, const struct participant *participant)
+static void record(struct change *change, const struct proposal *proposal)
 {
-    const struct expiration *expiration = CONTAINER_OF(participant, struct expiration, participant);
+    const struct expiration *expiration = CONTAINER_OF(proposal, struct expiration, proposal);
     change_record_expiry(change, &expiration->run->lease, &expiration->remainder, expiration->ids.items,
                          expiration->ids.count);
 }
@@ -108,22 +120,22 @@ static void record(struct change *change, const struct participant *participant)
 static bool commit(struct expiration *expiration, struct error *err)
 {
     struct run *run = expiration->run;
-    if (!(expiration->remainder.json = remainder_write(run->call.arena, &expiration->roots, err)) ||
-        !run_commit(run, &expiration->participant, err))
+    if (!(expiration->remainder.json = remainder_write(run->env.arena, &expiration->roots, err)) ||
+        !run_commit(run, &expiration->proposal, err))
         return false;
-    if (run->call.applied)
+    if (run->actor.applied)
         run->lease.remainder = expiration->remainder;
     return true;
 }
 
-bool run_expire(struct run *run, struct error *err)
+static bool run_expire(struct run *run, struct error *err)
 {
     SCOPED(kept_end) struct kept kept = kept_start(run, TRUST_PLAIN_PATHS);
     struct progress *progress = &run->progress;
     const struct remainder *remainder = &run->lease.remainder;
     if (!remainder->json) {
         struct expiration expiration = {
-            {.propose = propose, .add_to_swap = record}, run, clock_now_ms(), {run->call.arena}};
+            {.make_change = make_change, .add_to_swap = record}, run, clock_now_ms(), {run->env.arena}};
         bool ok = survey(&expiration, &kept, err);
         if (ok && (run->lease.is_dry_run || (!progress->snapshots && !progress->refs)))
             return true;
@@ -138,6 +150,24 @@ bool run_expire(struct run *run, struct error *err)
     *progress = (struct progress){"deleting", progress->manifests_read, remainder->snapshot_count,
                                   remainder->ref_count, .doubtful = progress->doubtful};
     return !remainder->json ||
-           (remainder_read(run->call.arena, remainder->json, &roots, err) && kept_refresh(&kept, err) &&
+           (remainder_read(run->env.arena, remainder->json, &roots, err) && kept_refresh(&kept, err) &&
             sweep(&kept, &roots, TOLERATE_MISSING, false, err));
 }
+
+static void write_progress(struct buf *out, const struct run *run)
+{
+    json_write_int(out, "snapshots", run->progress.snapshots);
+    json_write_int(out, "refs", run->progress.refs);
+    deletion_write_progress(out, run);
+}
+
+const struct job_kind expire_job = {
+    .name = "expire",
+    .privilege = PRIVILEGE_MANAGE,
+    .check_request = upkeep_check_request,
+    .read_request = upkeep_read_request,
+    .check_table = upkeep_check_allowed,
+    .write_progress = write_progress,
+    .run = run_expire,
+    .max_attempts = 20,
+};

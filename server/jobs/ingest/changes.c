@@ -6,7 +6,7 @@
 static bool read_batch(struct run *run, struct manifest_batch *batch, struct arena *holder,
                        struct document *table, struct error *err)
 {
-    return run_carry_on(run, err) && batch_read(batch, &run->call, holder, table, FROM_STORAGE, err) &&
+    return run_carry_on(run, err) && batch_read(batch, &run->env, holder, table, FROM_STORAGE, err) &&
            batch_check(batch, err);
 }
 
@@ -38,7 +38,7 @@ static void visit_manifest(const struct manifest *manifest, int64_t snapshot_id,
 bool load_visit_changes(struct load_job *load, struct document *table, size_t position, change_visitor *visit,
                         void *context, struct error *err)
 {
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(load->run->call.arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(load->run->env.arena, err);
     struct snapshot_outline snapshot;
     struct manifest_batch batch = {0};
     if (!scratch || !table_read_snapshot(scratch, table->table, position, &snapshot, err) ||

@@ -36,7 +36,7 @@ static bool next_pages(struct stream *stream, struct arena *scratch, size_t capa
 static bool read_stream(void *context, char *buffer, size_t capacity, size_t *len, struct error *err)
 {
     struct stream *stream = context;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(stream->load->run->call.arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(stream->load->run->env.arena, err);
     struct slice bytes = {stream->footer.data, MIN(capacity, stream->footer.len)};
     if (!scratch)
         return false;
@@ -53,11 +53,11 @@ static bool read_stream(void *context, char *buffer, size_t capacity, size_t *le
 static bool copy_one(void *context, size_t index, struct error *err)
 {
     struct load_job *load = context;
-    const struct call *call = &load->run->call;
+    const struct env *env = &load->run->env;
     const struct copy *copy = &load->copies.items[index];
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(env->arena, err);
     struct stream stream = {load};
-    if (!scratch || !source_open(call->warehouse, scratch, copy->source, &stream.file, err) ||
+    if (!scratch || !source_open(env->warehouse, scratch, copy->source, &stream.file, err) ||
         !parquet_match(scratch, stream.file.footer, load->format.schema, copy->source->location, err))
         return false;
     struct buf footer = buf_start(scratch, err);
@@ -68,7 +68,7 @@ static bool copy_one(void *context, size_t index, struct error *err)
     int64_t pages_len = stream.file.footer->offset, size = pages_len + (int64_t)stream.footer.len;
     load->rows.items[index].entry.size = size;
     copy->file->is_begun = true;
-    if (storage_create_from(call->warehouse->storage, scratch, &copy->file->location,
+    if (storage_create_from(env->warehouse->storage, scratch, &copy->file->location,
                             (struct storage_source){read_stream, &stream, size}, err))
         return load_advance(load, 1, copy->source->size - pages_len, err);
     if (stream.failure.kind)
@@ -79,21 +79,21 @@ static bool copy_one(void *context, size_t index, struct error *err)
 /* Each holds one part that it writes, one piece that it has read, and a footer, old and new. */
 static size_t count_lanes(const struct load_job *load)
 {
-    const struct call *call = &load->run->call;
+    const struct env *env = &load->run->env;
     size_t largest = 1;
     for (size_t i = 0; i < load->copies.count; i++)
         largest = MAX(largest, (size_t)load->copies.items[i].source->size);
-    size_t each = MIN(largest, storage_part_size(call->warehouse->storage)) + MIN(largest, REMOTE_READ_LEN);
+    size_t each = MIN(largest, storage_part_size(env->warehouse->storage)) + MIN(largest, REMOTE_READ_LEN);
     return load_afford_width(load, each + 2 * load->footer_cost);
 }
 
 static bool check_unchanged(void *context, size_t index, struct error *err)
 {
     struct load_job *load = context;
-    const struct call *call = &load->run->call;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    const struct env *env = &load->run->env;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(env->arena, err);
     return scratch && load_advance(load, 0, 0, err) &&
-           source_check_unchanged(call->warehouse, scratch, load->chosen.items[index], err);
+           source_check_unchanged(env->warehouse, scratch, load->chosen.items[index], err);
 }
 
 bool load_copy(struct load_job *load, struct error *err)

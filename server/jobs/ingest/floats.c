@@ -31,7 +31,7 @@ static bool afford(const struct parquet_footer *footer, size_t column, struct al
 static bool search_chunk(struct load_job *load, const struct source_file *file,
                          const struct parquet_column *column, struct parquet_chunk *chunk, struct error *err)
 {
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(load->run->call.arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(load->run->env.arena, err);
     struct slice pages;
     return scratch && load_advance(load, 0, 0, err) &&
            source_read(file, scratch, (struct byte_range){chunk->start, (size_t)chunk->size}, &pages, err) &&

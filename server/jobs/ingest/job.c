@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "catalog/commit/summary.h"
+#include "catalog/files/claims.h"
 #include "catalog/shared.h"
 
 enum {
@@ -13,23 +14,23 @@ enum {
 struct own_file *load_name_file(struct load_job *load, const char *folder, const char *extension,
                                 struct error *err)
 {
-    struct call *call = &load->run->call;
-    const struct listing *claims = folder ? claims_of_document(call, load->run->document, err) : NULL;
-    struct own_file *file = claims ? arena_make(call->arena, struct own_file, err) : NULL;
+    struct env *env = &load->run->env;
+    const struct listing *claims = folder ? claims_of_document(env, load->run->document, err) : NULL;
+    struct own_file *file = claims ? arena_make(env->arena, struct own_file, err) : NULL;
     const char *path =
-        file ? arena_printf(call->arena, err, "%s/%s.%s", folder, uuid_timed().text, extension) : NULL;
+        file ? arena_printf(env->arena, err, "%s/%s.%s", folder, uuid_timed().text, extension) : NULL;
     if (!path)
         return NULL;
-    if (!claims_locate(call, claims, call->arena, path, &file->location, err)) {
+    if (!claims_locate(env, claims, env->arena, path, &file->location, err)) {
         error_prefix(err, "Cannot write to %s", folder);
         return NULL;
     }
-    return array_append(call->arena, &load->own_files, file, err) ? file : NULL;
+    return array_append(env->arena, &load->own_files, file, err) ? file : NULL;
 }
 
 size_t load_afford_width(const struct load_job *load, size_t each)
 {
-    size_t affordable = load->run->call.catalog->options.budget->limit / BUDGET_SHARE / each;
+    size_t affordable = load->run->env.catalog->options.budget->limit / BUDGET_SHARE / each;
     return MIN(MAX(affordable, 1), PARALLEL_WIDTH);
 }
 
@@ -46,7 +47,7 @@ static bool discard_if_superseded(void *context, size_t index, struct error *err
     const struct load_job *load = context;
     const struct own_file *file = load->own_files.items[index];
     return !file->is_begun || !file->is_superseded ||
-           storage_remove(load->run->call.warehouse->storage, &file->location, err);
+           storage_remove(load->run->env.warehouse->storage, &file->location, err);
 }
 
 static int64_t new_snapshot_id(void)
@@ -61,15 +62,15 @@ static bool begin(struct load_job *load, struct error *err)
 {
     struct run *run = load->run;
     struct load_request *request = &load->request;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
-    return scratch && load_request_read(run->call.arena, run->lease.request, request, err) &&
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->env.arena, err);
+    return scratch && load_request_read(run->env.arena, run->lease.request, request, err) &&
            run_read_table(run, err) &&
            (request->has_replaced_id ||
             load_request_find_head(scratch, request, run->document->table, &request->replaced_id, err)) &&
            load_check_replaceable(load, scratch, run->document, err);
 }
 
-bool run_load(struct run *run, struct error *err)
+bool load_run(struct run *run, struct error *err)
 {
     struct load_job load = {run, .mutex = PTHREAD_MUTEX_INITIALIZER};
     if (!begin(&load, err))

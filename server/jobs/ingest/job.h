@@ -8,10 +8,10 @@
  */
 #pragma once
 
+#include "db/loaded_files.h"
+#include "iceberg/manifest/new_snapshot.h"
 #include "jobs/ingest/request.h"
 #include "jobs/run.h"
-#include "iceberg/manifest/new_snapshot.h"
-#include "db/loaded_files.h"
 
 /* A file that only this attempt knows of, until its commit. */
 struct own_file {
@@ -46,6 +46,8 @@ struct load_job {
 
     pthread_mutex_t mutex; /* for the run, while threads work side by side */
 };
+
+bool load_run(struct run *run, struct error *err) MUST_CHECK;
 
 bool load_survey(struct load_job *load, struct error *err) MUST_CHECK;
 bool load_copy(struct load_job *load, struct error *err) MUST_CHECK;

@@ -15,21 +15,20 @@ struct deletion {
 
 /* What is written once serves every try at the commit. Only the list is new each time. */
 struct publication {
-    struct participant participant;
+    struct proposal proposal;
     struct load_job *load;
     const char *folder;
     size_t addition_count; /* at the head of the snapshot's own manifests */
     ARRAY(struct deletion) deletions;
     struct map deletion_positions; /* by the path of the manifest that each is for */
     struct recount recount;
-    struct own_file *list;
 };
 
 static bool write_file(const struct load_job *load, struct own_file *file, struct slice bytes,
                        struct error *err)
 {
     file->is_begun = true;
-    return storage_create(load->run->call.warehouse->storage, &file->location, bytes, FOLDER_MAY_BE_NEW, err);
+    return storage_create(load->run->env.warehouse->storage, &file->location, bytes, FOLDER_MAY_BE_NEW, err);
 }
 
 static bool write_manifest(const struct publication *publication, const struct manifest_format *format,
@@ -37,7 +36,7 @@ static bool write_manifest(const struct publication *publication, const struct m
                            struct own_file **file, struct error *err)
 {
     struct load_job *load = publication->load;
-    struct arena *arena = load->run->call.arena;
+    struct arena *arena = load->run->env.arena;
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
     struct slice bytes;
     if (!scratch || !(*file = load_name_file(load, publication->folder, "avro", err)) ||
@@ -56,7 +55,7 @@ static bool write_additions(struct publication *publication, struct error *err)
     publication->addition_count = load->rows.count > 0;
     return !load->rows.count || (write_manifest(publication, &load->format, load->rows.items,
                                                 load->rows.count, &manifest, &file, err) &&
-                                 array_append(load->run->call.arena, &load->snapshot.own, manifest, err));
+                                 array_append(load->run->env.arena, &load->snapshot.own, manifest, err));
 }
 
 static bool write_deletion(struct publication *publication, struct arena *scratch,
@@ -64,7 +63,7 @@ static bool write_deletion(struct publication *publication, struct arena *scratc
                            struct error *err)
 {
     struct load_job *load = publication->load;
-    struct arena *arena = load->run->call.arena;
+    struct arena *arena = load->run->env.arena;
     struct partitioning partitioning;
     struct manifest_format format = {table->format_version, load->format.schema, &partitioning};
     struct deletion deletion = {0};
@@ -95,12 +94,12 @@ static bool write_missing_deletions(struct publication *publication, struct docu
 {
     struct run *run = publication->load->run;
     for (size_t next = 0; next < list->files.count;) {
-        SCOPED(arena_free) struct arena *holder = arena_new_scratch(run->call.arena, err);
+        SCOPED(arena_free) struct arena *holder = arena_new_scratch(run->env.arena, err);
         struct manifest_batch batch = {0};
         while (next < list->files.count && (find_deletion(publication, &list->files.items[next]) != NOWHERE ||
                                             batch_add_manifest(&batch, &list->files.items[next])))
             next++;
-        if (!holder || !batch_read(&batch, &run->call, holder, base, FROM_STORAGE, err) ||
+        if (!holder || !batch_read(&batch, &run->env, holder, base, FROM_STORAGE, err) ||
             !batch_check(&batch, err))
             return false;
         for (size_t i = 0; i < batch.count; i++)
@@ -130,7 +129,7 @@ static bool delete_all(struct publication *publication, struct document *base,
         if (!deletion->file || !deletion->file->is_superseded)
             continue;
         deletion->file->is_superseded = false;
-        if (!array_append(load->run->call.arena, &load->snapshot.own, deletion->manifest, err))
+        if (!array_append(load->run->env.arena, &load->snapshot.own, deletion->manifest, err))
             return false;
     }
     return true;
@@ -151,9 +150,9 @@ static bool build_on(struct publication *publication, struct arena *scratch, str
     if (position != NOWHERE) {
         if (!table_read_snapshot(scratch, base->table, position, &parent, err) ||
             !batch_add_list(&batch, &parent) ||
-            !batch_read(&batch, &load->run->call, scratch, base, FROM_STORAGE, err) ||
+            !batch_read(&batch, &load->run->env, scratch, base, FROM_STORAGE, err) ||
             !batch_check(&batch, err) ||
-            !audit_list(&load->run->call, base, batch.readings, FROM_STORAGE, err))
+            !audit_list(&load->run->env, base, batch.readings, FROM_STORAGE, err))
             return false;
         if (!load->request.replaces)
             return load_recount(load, &publication->recount, scratch, base, batch.readings, inherited, err);
@@ -182,36 +181,36 @@ static bool has_same_shape(const struct table_metadata *a, const struct table_me
            (a->uuid && b->uuid ? text_equals(a->uuid, b->uuid) : a->uuid == b->uuid);
 }
 
-static bool propose(struct call *call, struct arena *scratch, struct participant *participant,
-                    struct error *err)
+static bool make_change(struct proposal *proposal, struct arena *scratch, struct document *draft,
+                        struct table_change *change, struct error *err)
 {
-    (void)call;
-    struct publication *publication = CONTAINER_OF(participant, struct publication, participant);
+    struct publication *publication = CONTAINER_OF(proposal, struct publication, proposal);
     struct load_job *load = publication->load;
-    if (publication->list)
-        publication->list->is_superseded = true;
-    if (!run_load_base(load->run, scratch, participant, err))
+    if (!run_carry_on(load->run, err))
         return false;
-    struct document *base = participant->base, *next = participant->next;
-    if (!has_same_shape(base->table, load->run->document->table))
+    if (!has_same_shape(draft->table, load->run->document->table))
         return fail(err, ERR_UNAVAILABLE,
                     "The table's columns, partitioning or format version changed meanwhile");
-
     struct manifest_list inherited;
-    const json_t *request;
-    struct slice bytes;
-    return load_check_replaceable(load, scratch, base, err) && load_confirm_skips(load, scratch, base, err) &&
-           build_on(publication, scratch, base, &inherited, err) &&
-           (publication->list = load_name_file(load, publication->folder, "list.avro", err)) &&
-           (request = new_snapshot_request(scratch, &load->snapshot, base->table, &inherited,
-                                           publication->list->location.text, clock_now_ms(), &bytes, err)) &&
-           document_hold_table(next, commit_apply_own(next->arena, scratch, base, request, err)) &&
-           write_file(load, publication->list, bytes, err);
+    if (!load_check_replaceable(load, scratch, draft, err) ||
+        !load_confirm_skips(load, scratch, draft, err) ||
+        !build_on(publication, scratch, draft, &inherited, err))
+        return false;
+
+    const struct own_file *list = load_name_file(load, publication->folder, "list.avro", err);
+    if (!list)
+        return false;
+    change->file.location = list->location;
+    const json_t *request =
+        new_snapshot_request(scratch, &load->snapshot, draft->table, &inherited, list->location.text,
+                             clock_now_ms(), &change->file.content, err);
+    change->commit = request ? table_commit_parse(scratch, request, err) : NULL;
+    return change->commit != NULL;
 }
 
-static void end_job(struct change *change, const struct participant *participant)
+static void end_job(struct change *change, const struct proposal *proposal)
 {
-    const struct load_job *load = CONTAINER_OF(participant, struct publication, participant)->load;
+    const struct load_job *load = CONTAINER_OF(proposal, struct publication, proposal)->load;
     struct run ended = *load->run;
     ended.progress.phase = NULL;
     ended.progress.snapshot_id = load->snapshot.id;
@@ -225,7 +224,7 @@ static void end_job(struct change *change, const struct participant *participant
 static bool prepare_commit(struct publication *publication, struct error *err)
 {
     struct run *run = publication->load->run;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->env.arena, err);
     struct manifest_list inherited;
     return scratch && build_on(publication, scratch, run->document, &inherited, err);
 }
@@ -233,10 +232,10 @@ static bool prepare_commit(struct publication *publication, struct error *err)
 bool load_publish(struct load_job *load, struct error *err)
 {
     struct run *run = load->run;
-    struct publication publication = {{.propose = propose, .add_to_swap = end_job},
+    struct publication publication = {{.make_change = make_change, .add_to_swap = end_job},
                                       load,
-                                      place_for_metadata(run->call.arena, run->document, err)};
+                                      place_for_metadata(run->env.arena, run->document, err)};
     run->progress.phase = "committing";
     return publication.folder && write_additions(&publication, err) && prepare_commit(&publication, err) &&
-           run_commit(run, &publication.participant, err);
+           run_commit(run, &publication.proposal, err);
 }

@@ -21,16 +21,16 @@ static bool tally_new_manifests(struct run *run, struct recount *recount, struct
                                 const struct manifest_list *list, struct error *err)
 {
     for (size_t next = 0; next < list->files.count;) {
-        SCOPED(arena_free) struct arena *holder = arena_new_scratch(run->call.arena, err);
+        SCOPED(arena_free) struct arena *holder = arena_new_scratch(run->env.arena, err);
         struct manifest_batch batch = {0};
         while (next < list->files.count && (find_tally(recount, &list->files.items[next]) != NOWHERE ||
                                             batch_add_manifest(&batch, &list->files.items[next])))
             next++;
         if (!holder || !run_carry_on(run, err) ||
-            !batch_read(&batch, &run->call, holder, base, FROM_STORAGE, err))
+            !batch_read(&batch, &run->env, holder, base, FROM_STORAGE, err))
             return false;
         for (size_t i = 0; i < batch.count; i++)
-            if (!batch.readings[i].fault && !keep_tally(run->call.arena, recount, &batch.readings[i], err))
+            if (!batch.readings[i].fault && !keep_tally(run->env.arena, recount, &batch.readings[i], err))
                 return false;
     }
     return true;

@@ -116,7 +116,7 @@ static bool read_manifests(struct branch *branch, struct error *err)
     size_t head = table_find(branch->table->table, SECTION_SNAPSHOTS, branch->head_id);
     branch->is_empty = true;
     return head == NOWHERE ||
-           snapshot_visit_files(&branch->load->run->call, branch->table, head, note_rows, branch, err);
+           snapshot_visit_files(&branch->load->run->env, branch->table, head, note_rows, branch, err);
 }
 
 /* A copy that has no rows left still counts if a rewrite may have moved them to another file. */
@@ -156,14 +156,14 @@ static bool open_branch(struct load_job *load, struct arena *arena, struct docum
 {
     *branch = (struct branch){load, arena, table};
     return load_request_find_head(arena, &load->request, table->table, &branch->head_id, err) &&
-           lineage_read(&load->run->call, arena, table, &branch->lineage, err);
+           lineage_read(&load->run->env, arena, table, &branch->lineage, err);
 }
 
 bool load_find_earlier(struct load_job *load, struct error *err)
 {
-    struct call *call = &load->run->call;
+    struct env *env = &load->run->env;
     const struct sources *sources = &load->request.sources;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(env->arena, err);
     struct listing names = {scratch ? arena_array(scratch, const char *, sources->count, err) : NULL,
                             sources->count};
     if (!names.names)
@@ -171,7 +171,7 @@ bool load_find_earlier(struct load_job *load, struct error *err)
     for (size_t i = 0; i < sources->count; i++)
         if (!(names.names[i] = source_digest_location(scratch, &sources->items[i], err)))
             return false;
-    return db_find_loaded_files(call->db, call->arena, &load->run->lease.relation_id, &names, &load->earlier,
+    return db_find_loaded_files(env->db, env->arena, &load->run->lease.relation_id, &names, &load->earlier,
                                 err);
 }
 
@@ -193,7 +193,7 @@ static bool drop_other_versions(struct load_job *load, struct arena *scratch, st
 
 bool load_skip_repeats(struct load_job *load, struct error *err)
 {
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(load->run->call.arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(load->run->env.arena, err);
     if (!scratch || !drop_other_versions(load, scratch, err))
         return false;
     if (!load->earlier.count)

@@ -20,7 +20,7 @@ struct wish {
 };
 
 struct search {
-    struct call *call;
+    struct actor *actor;
     struct arena *arena;
     pthread_mutex_t mutex; /* for the arena, while wishes are tried side by side */
     struct wish *wishes;
@@ -36,36 +36,36 @@ struct place_asked {
 
 typedef ARRAY(struct place_asked) places_asked;
 
-static bool check_readable(const struct call *call, const char *privileges, const char *text,
+static bool check_readable(const struct actor *actor, const char *privileges, const char *text,
                            struct error *err)
 {
     return (privileges_parse(privileges) & PRIVILEGE_READ) ||
            fail(err, ERR_FORBIDDEN, "%s reaches into a table or view that %s may not read", text,
-                call->principal);
+                actor->principal);
 }
 
-static bool authorise(struct call *call, struct arena *arena, const places_asked *places, struct error *err)
+static bool authorise(struct actor *actor, struct arena *arena, const places_asked *places, struct error *err)
 {
-    if (session_is_admin(call->caller))
+    if (session_is_admin(actor->session))
         return true;
     struct listing keys = {arena_array(arena, const char *, places->count, err), places->count}, privileges;
     for (size_t i = 0; keys.names && i < places->count; i++)
         keys.names[i] = places->items[i].location->key;
     if (!keys.names ||
-        !db_find_privileges_at(call->db, arena, &keys, call->caller->grantees, &privileges, err))
+        !db_find_privileges_at(actor->env->db, arena, &keys, actor->session->grantees, &privileges, err))
         return false;
 
-    bool manages_warehouse = call_rights_in(call, slice_of("")) & PRIVILEGE_MANAGE;
+    bool manages_warehouse = actor_rights_in(actor, slice_of("")) & PRIVILEGE_MANAGE;
     for (size_t i = 0; i < places->count; i++) {
         const struct place_asked *place = &places->items[i];
-        if (privileges.names[i] && !check_readable(call, privileges.names[i], place->text, err))
+        if (privileges.names[i] && !check_readable(actor, privileges.names[i], place->text, err))
             return false;
         /* What lies there unclaimed may be the files of a table that is no longer registered. */
         if (!privileges.names[i] && !manages_warehouse &&
-            !warehouse_covers(call->warehouse, PREFIX_ALLOWED | PREFIX_IMPORT, place->location))
+            !warehouse_covers(actor->env->warehouse, PREFIX_ALLOWED | PREFIX_IMPORT, place->location))
             return fail(err, ERR_FORBIDDEN,
                         "%s lies under no import location, and %s does not manage the warehouse", place->text,
-                        call->principal);
+                        actor->principal);
     }
     return true;
 }
@@ -76,34 +76,34 @@ static const char *rest_of(const struct wish *wish)
 }
 
 /* By depth alone. If it went by what matches, guesses would spell out a closed table's names. */
-static bool authorise_listing(struct call *call, const struct wish *wish, struct error *err)
+static bool authorise_listing(struct actor *actor, const struct wish *wish, struct error *err)
 {
-    if (session_is_admin(call->caller))
+    if (session_is_admin(actor->session))
         return true;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(call->arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(actor->env->arena, err);
     struct listing privileges;
     if (!scratch ||
-        !db_find_privileges_below(call->db, scratch, wish->fixed.key, pattern_depth(rest_of(wish)),
-                                  call->caller->grantees, &privileges, err))
+        !db_find_privileges_below(actor->env->db, scratch, wish->fixed.key, pattern_depth(rest_of(wish)),
+                                  actor->session->grantees, &privileges, err))
         return false;
     for (size_t i = 0; i < privileges.count; i++)
-        if (!check_readable(call, privileges.names[i], wish->text, err))
+        if (!check_readable(actor, privileges.names[i], wish->text, err))
             return false;
     return true;
 }
 
 /* Why a path cannot be followed says which of its folders exist, so a refusal goes before that. */
-static bool locate(struct call *call, struct arena *arena, struct wish *wish, struct error *err)
+static bool locate(struct actor *actor, struct arena *arena, struct wish *wish, struct error *err)
 {
     struct location spelt;
     if (!pattern_parse(arena, wish->text, &wish->pattern, err))
         return false;
-    if (warehouse_check_source(call->warehouse, arena, wish->pattern.fixed, &wish->fixed, err))
+    if (warehouse_check_source(actor->env->warehouse, arena, wish->pattern.fixed, &wish->fixed, err))
         return true;
     struct error refusal;
     if (location_parse(arena, wish->pattern.fixed, &spelt, &refusal) &&
-        warehouse_covers(call->warehouse, PREFIX_ROOT | PREFIX_ALLOWED | PREFIX_IMPORT, &spelt) &&
-        !authorise(call, arena, &(places_asked){&(struct place_asked){&spelt, wish->text}, 1}, &refusal))
+        warehouse_covers(actor->env->warehouse, PREFIX_ROOT | PREFIX_ALLOWED | PREFIX_IMPORT, &spelt) &&
+        !authorise(actor, arena, &(places_asked){&(struct place_asked){&spelt, wish->text}, 1}, &refusal))
         *err = refusal;
     return false;
 }
@@ -114,9 +114,9 @@ static bool fail_too_many(struct error *err)
                 MAX_SOURCES);
 }
 
-static bool check_time(const struct call *call, struct error *err)
+static bool check_time(const struct env *env, struct error *err)
 {
-    return !deadline_passed(call->deadline) ||
+    return !deadline_passed(env->deadline) ||
            fail(err, ERR_UNAVAILABLE,
                 "Finding the files took longer than --commit-timeout; name fewer or smaller folders");
 }
@@ -131,9 +131,9 @@ static bool try_as_file(void *context, size_t index, struct error *err)
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(search->arena, err);
     struct file_version version;
     struct slice byte;
-    if (!scratch || !check_time(search->call, err))
+    if (!scratch || !check_time(search->actor->env, err))
         return false;
-    if (!storage_read_range(search->call->warehouse->storage, scratch, &wish->fixed,
+    if (!storage_read_range(search->actor->env->warehouse->storage, scratch, &wish->fixed,
                             (struct byte_range){0, 1}, &byte, &version, err))
         return err->kind == ERR_NOT_FOUND || err->kind == ERR_BAD_REQUEST;
     LOCK(&search->mutex);
@@ -160,8 +160,8 @@ static bool measure_if_linked(struct search *search, const struct location *file
     struct file_version version = {*size};
     struct slice byte;
     if (!text_equals(file->key, spelt_key) &&
-        !storage_read_range(search->call->warehouse->storage, search->arena, file, (struct byte_range){0, 1},
-                            &byte, &version, err))
+        !storage_read_range(search->actor->env->warehouse->storage, search->arena, file,
+                            (struct byte_range){0, 1}, &byte, &version, err))
         return false;
     *size = version.size;
     return true;
@@ -183,12 +183,12 @@ static bool take_page(struct search *search, struct arena *scratch, const struct
         struct location *file = arena_make(scratch, struct location, err);
         const char *text =
             file ? arena_printf(scratch, err, "%s%s%s", wish->fixed.text, slash, listed->name) : NULL;
-        if (!text || !warehouse_check_source(search->call->warehouse, search->arena, text, file, err) ||
+        if (!text || !warehouse_check_source(search->actor->env->warehouse, search->arena, text, file, err) ||
             !array_append(scratch, &matches, listed, err) ||
             !array_append(scratch, &places, ((struct place_asked){file, wish->text}), err))
             return false;
     }
-    if (places.count && !authorise(search->call, scratch, &places, err))
+    if (places.count && !authorise(search->actor, scratch, &places, err))
         return false;
 
     for (size_t i = 0; i < matches.count; i++) {
@@ -206,14 +206,14 @@ static bool add_matches(struct search *search, const struct wish *wish, struct e
 {
     const char *token = NULL;
     size_t match_count = 0;
-    if (!check_time(search->call, err) || !authorise_listing(search->call, wish, err))
+    if (!check_time(search->actor->env, err) || !authorise_listing(search->actor, wish, err))
         return false;
     do {
         SCOPED(arena_free) struct arena *scratch = arena_new_scratch(search->arena, err);
         struct file_page page;
-        if (!scratch || !check_time(search->call, err) ||
-            !storage_list(search->call->warehouse->storage, scratch, &wish->fixed, token, FILES_PER_PAGE,
-                          &page, err) ||
+        if (!scratch || !check_time(search->actor->env, err) ||
+            !storage_list(search->actor->env->warehouse->storage, scratch, &wish->fixed, token,
+                          FILES_PER_PAGE, &page, err) ||
             !take_page(search, scratch, wish, &page, &match_count, err) ||
             ((token = page.next_token) && !(token = arena_strdup(search->arena, token, err))))
             return false;
@@ -222,13 +222,13 @@ static bool add_matches(struct search *search, const struct wish *wish, struct e
                                wish->pattern.rest ? "No file matches %s" : "No such file: %s", wish->text);
 }
 
-bool sources_find(struct call *call, struct arena *arena, const json_t *patterns, struct sources *sources,
+bool sources_find(struct actor *actor, struct arena *arena, const json_t *patterns, struct sources *sources,
                   struct error *err)
 {
     size_t count = json_array_size(patterns);
     if (!count || count > MAX_SOURCES)
         return fail(err, ERR_BAD_REQUEST, "'sources' must have from 1 to %d locations", MAX_SOURCES);
-    struct search search = {call, arena, PTHREAD_MUTEX_INITIALIZER,
+    struct search search = {actor, arena, PTHREAD_MUTEX_INITIALIZER,
                             arena_array(arena, struct wish, count, err), sources};
     if (!search.wishes)
         return false;
@@ -236,13 +236,13 @@ bool sources_find(struct call *call, struct arena *arena, const json_t *patterns
     for (size_t i = 0; i < count; i++) {
         struct wish *wish = &search.wishes[i];
         wish->text = json_string_value(json_array_get(patterns, i));
-        if (!locate(call, arena, wish, err) ||
+        if (!locate(actor, arena, wish, err) ||
             !array_append(arena, &places, ((struct place_asked){&wish->fixed, wish->text}), err))
             return false;
     }
 
-    SCOPED(call_vacate_worker) struct call *occupant = call_occupy_worker(call, err);
-    if (!occupant || !authorise(call, arena, &places, err) ||
+    SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(actor->env, err);
+    if (!occupant || !authorise(actor, arena, &places, err) ||
         !parallel_run(try_as_file, &search, count, PRIORITY_NORMAL, err))
         return false;
     for (const struct wish *wish = search.wishes; wish < search.wishes + count; wish++)

@@ -1,6 +1,7 @@
 /* From the locations and patterns that a caller gave to the files that it may load. */
 #pragma once
 
+#include "catalog/access/actor.h"
 #include "jobs/ingest/source.h"
 
 enum {
@@ -16,5 +17,5 @@ struct sources {
  * `patterns` is an array of strings. Fills an empty list with at least one file, none twice, in the arena.
  * Storage is not asked about a place that the caller may not read.
  */
-bool sources_find(struct call *call, struct arena *arena, const json_t *patterns, struct sources *sources,
+bool sources_find(struct actor *actor, struct arena *arena, const json_t *patterns, struct sources *sources,
                   struct error *err) MUST_CHECK;

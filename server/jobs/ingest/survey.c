@@ -36,7 +36,7 @@ static bool open_one(void *context, size_t index, struct error *err)
     struct batch *batch = context;
     struct source_file *file = &batch->files[index];
     struct source *source = batch->sources[index];
-    return source_open(batch->load->run->call.warehouse, batch->arenas[index], source, file, err) &&
+    return source_open(batch->load->run->env.warehouse, batch->arenas[index], source, file, err) &&
            (*source->version.text || source_digest_version(file, &source->version, err)) &&
            (!batch->pass->searches_floats || load_search_floats(batch->load, file, err));
 }
@@ -45,7 +45,7 @@ static bool open_batch(struct batch *batch, size_t count, struct error *err)
 {
     struct run *run = batch->load->run;
     for (size_t i = 0; i < count; i++)
-        if (!(batch->arenas[i] = arena_new_scratch(run->call.arena, err)))
+        if (!(batch->arenas[i] = arena_new_scratch(run->env.arena, err)))
             return false;
     return run_carry_on(run, err) && parallel_run(open_one, batch, count, PRIORITY_LOW, err);
 }
@@ -53,7 +53,7 @@ static bool open_batch(struct batch *batch, size_t count, struct error *err)
 /* In the sources' order. It pins each to the version that it finds. */
 static bool visit_footers(struct load_job *load, const struct pass *pass, struct error *err)
 {
-    struct call *call = &load->run->call;
+    struct env *env = &load->run->env;
     /* The footers so far are only a guess at the next, so a batch that does not fit is opened singly. */
     for (size_t first = 0, singly_until = 1; first < load->chosen.count;) {
         SCOPED(batch_end) struct batch batch = {load, pass, load->chosen.items + first};
@@ -68,7 +68,7 @@ static bool visit_footers(struct load_job *load, const struct pass *pass, struct
         }
         for (size_t i = 0; i < count; i++, first++) {
             struct source *source = batch.sources[i];
-            if (!source->tag && !(source->tag = arena_strdup(call->arena, batch.files[i].tag, err)))
+            if (!source->tag && !(source->tag = arena_strdup(env->arena, batch.files[i].tag, err)))
                 return false;
             if (pass->visit && !pass->visit(load, batch.arenas[i], &batch.files[i], pass->context, err))
                 return fail_in_source(source, err);
@@ -88,7 +88,7 @@ static bool extend_schema(struct load_job *load, struct arena *scratch, const st
 static bool add_columns(struct load_job *load, const struct table_metadata *table, struct error *err)
 {
     const struct schema *current = load->format.schema;
-    struct schema_growth growth = {load->run->call.arena, current->root, table->state.last_column_id,
+    struct schema_growth growth = {load->run->env.arena, current->root, table->state.last_column_id,
                                    table->format_version};
     if (!visit_footers(load, &(struct pass){extend_schema, &growth}, err))
         return false;
@@ -99,7 +99,7 @@ static bool add_columns(struct load_job *load, const struct table_metadata *tabl
 static bool note_loaded(struct load_job *load, const struct source *source, const char *copy_path,
                         struct error *err)
 {
-    struct arena *arena = load->run->call.arena;
+    struct arena *arena = load->run->env.arena;
     struct loaded_file file = {source_digest_location(arena, source, err), source->version.text,
                                load->snapshot.id, copy_path};
     return file.source && array_append(arena, &load->loaded, file, err);
@@ -109,7 +109,7 @@ static bool plan_copy(struct load_job *load, struct arena *scratch, const struct
                       void *folder, struct error *err)
 {
     struct run *run = load->run;
-    struct arena *arena = run->call.arena;
+    struct arena *arena = run->env.arena;
     struct copy copy = {file->source};
     struct manifest_row row;
     if (!parquet_match(scratch, file->footer, load->format.schema, file->source->location, err))
@@ -132,10 +132,10 @@ static bool plan_copy(struct load_job *load, struct arena *scratch, const struct
 static bool keep_versions(struct load_job *load, struct error *err)
 {
     struct run *run = load->run;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->call.arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->env.arena, err);
     const char *request = scratch ? load_request_write(scratch, &load->request, err) : NULL;
     return request && (text_equals(request, run->lease.request) ||
-                       db_revise_request(run->call.db, &run->lease, request, err));
+                       db_revise_request(run->env.db, &run->lease, request, err));
 }
 
 static bool choose_unskipped(struct load_job *load, struct error *err)
@@ -143,7 +143,7 @@ static bool choose_unskipped(struct load_job *load, struct error *err)
     struct sources *sources = &load->request.sources;
     load->chosen.count = 0;
     for (struct source *source = sources->items; source < sources->items + sources->count; source++)
-        if (!source->is_skipped && !array_append(load->run->call.arena, &load->chosen, source, err))
+        if (!source->is_skipped && !array_append(load->run->env.arena, &load->chosen, source, err))
             return false;
     load->run->progress.skipped = (int64_t)(sources->count - load->chosen.count);
     return true;
@@ -162,7 +162,7 @@ static bool choose_sources(struct load_job *load, struct error *err)
 bool load_survey(struct load_job *load, struct error *err)
 {
     struct run *run = load->run;
-    struct arena *arena = run->call.arena;
+    struct arena *arena = run->env.arena;
     const struct table_metadata *table = run->document->table;
     if (!choose_sources(load, err))
         return false;

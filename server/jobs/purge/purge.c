@@ -1,16 +1,18 @@
 /* Deleting every file that a dropped table's or view's metadata names. */
-#include "jobs/deletion/sweeper.h"
+#include "jobs/purge/purge.h"
 
 #include "catalog/commit/undrop_trace.h"
 #include "db/dropped.h"
 #include "iceberg/table/retention.h"
 #include "jobs/deletion/borrow_index.h"
 #include "jobs/deletion/folders.h"
+#include "jobs/deletion/report.h"
+#include "jobs/deletion/sweeper.h"
 #include "jobs/deletion/witness.h"
 
 static bool sweep_table(struct sweeper *sweeper, const struct table_metadata *table, struct error *err)
 {
-    struct arena *arena = sweeper->walk.run->call.arena;
+    struct arena *arena = sweeper->walk.run->env.arena;
     struct roots roots = {0};
     sweeper->spares_rows = !table_owns_its_files(table);
     sweeper->walk.includes_deleted = true;
@@ -31,12 +33,12 @@ static bool offer_if_trace(void *sweeper, const struct location *folder, const s
 {
     if (!is_undrop_trace(file->name))
         return true;
-    struct arena *arena = ((struct sweeper *)sweeper)->walk.run->call.arena;
+    struct arena *arena = ((struct sweeper *)sweeper)->walk.run->env.arena;
     const char *path = arena_printf(arena, err, "%s%s", folder->key, file->name);
     return path && sweeper_offer(sweeper, &(struct named_file){FILE_ORPHAN, path, file->size}, err);
 }
 
-bool run_purge(struct run *run, struct error *err)
+static bool run_purge(struct run *run, struct error *err)
 {
     /* The metadata file goes last, so without it either all is done, or nothing can be. */
     if (!run_read_table(run, err))
@@ -46,7 +48,7 @@ bool run_purge(struct run *run, struct error *err)
         return false;
     SCOPED(document_release) struct document *document = document_retain(run->document);
     bool begun;
-    if (!db_begin_purge(run->call.db, &document->pointer, &begun, err))
+    if (!db_begin_purge(run->env.db, &document->pointer, &begun, err))
         return false;
     if (!begun)
         return fail(err, ERR_CONFLICT, "Its purge is no longer wanted");
@@ -58,3 +60,18 @@ bool run_purge(struct run *run, struct error *err)
            sweeper_offer(&sweeper, &(struct named_file){FILE_METADATA, document->pointer.location}, err) &&
            sweeper_flush(&sweeper, err);
 }
+
+static void release_claims(struct change *change, const struct run *run)
+{
+    change_release_relation(change, &run->lease.relation_id);
+}
+
+const struct job_kind purge_job = {
+    .name = PURGE_JOB_NAME,
+    .privilege = PRIVILEGE_MANAGE,
+    .is_for_dropped_tables = true,
+    .finish = release_claims,
+    .write_progress = deletion_write_progress,
+    .run = run_purge,
+    .max_attempts = 20,
+};

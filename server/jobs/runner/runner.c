@@ -4,11 +4,15 @@
 #include "base/thread.h"
 #include "catalog/shared.h"
 #include "jobs/runner/attempt.h"
+#include "jobs/runner/kinds.h"
 
 struct runner {
     struct catalog *catalog;
     struct db *db;
     ARRAY(pthread_t) threads;
+    const char **kind_names;
+    tally running;
+    tally (*attempts)[ATTEMPT_END_COUNT]; /* for each kind */
     atomic_bool must_stop;
     atomic_bool is_held; /* when it last looked */
 
@@ -18,8 +22,9 @@ struct runner {
     struct deadline next_look; /* shared, so that idle threads do not each ask the database */
 };
 
-void runner_wake(struct runner *runner)
+static void wake(void *object)
 {
+    struct runner *runner = object;
     LOCK(&runner->mutex);
     runner->wakes = MIN(runner->wakes + 1, runner->threads.count);
     pthread_cond_signal(&runner->woken);
@@ -59,12 +64,20 @@ static bool work_once(struct runner *runner, bool *found_work, struct error *err
     const struct catalog_options *options = &runner->catalog->options;
     SCOPED(arena_free) struct arena *arena = arena_new(options->budget, err);
     struct lease lease;
-    if (!arena || !db_take_job(runner->db, arena, options->job_lease_ms, &lease, err))
+    if (!arena || !db_take_job(runner->db, arena, &(struct listing){runner->kind_names, job_kind_count},
+                               options->job_lease_ms, &lease, err))
         return false;
     if (!(*found_work = uuid_is_set(&lease.job_id)))
         return schedule(runner, arena, found_work, err);
-    runner_wake(runner);
-    attempt_job(runner->catalog, runner->db, arena, &lease, &runner->must_stop);
+    wake(runner);
+
+    size_t kind = job_kind_find(lease.kind);
+    struct env env = env_begin_own(runner->catalog, arena);
+    env.db = runner->db;
+    tally_add(&runner->running, 1);
+    enum attempt_end end = attempt_job(env, job_kinds[kind], &lease, &runner->must_stop);
+    tally_add(&runner->running, -1);
+    tally_add(&runner->attempts[kind][end], 1);
     return true;
 }
 
@@ -106,12 +119,35 @@ struct runner *runner_start(struct arena *arena, struct catalog *catalog, struct
         return NULL;
     *runner = (struct runner){catalog, .mutex = PTHREAD_MUTEX_INITIALIZER, .woken = PTHREAD_COND_INITIALIZER,
                               .next_look = deadline_in_ms(catalog->options.job_poll_ms)};
-    if (!(runner->threads.items = arena_array(arena, pthread_t, count, err)) ||
-        !arena_defer(arena, stop, runner, err) || !(runner->db = db_new(&db, err)))
+    runner->threads.items = arena_array(arena, pthread_t, count, err);
+    runner->kind_names = arena_array(arena, const char *, job_kind_count, err);
+    runner->attempts = arena_calloc(arena, job_kind_count, sizeof *runner->attempts, err);
+    if (!runner->threads.items || !runner->kind_names || !runner->attempts ||
+        !arena_defer(arena, stop, runner, err))
         return NULL;
+    for (size_t i = 0; i < job_kind_count; i++)
+        runner->kind_names[i] = job_kinds[i]->name;
+    runner->db = db_new(&db, err);
+    if (!runner->db)
+        return NULL;
+    catalog_listen_for_jobs(catalog, wake, runner);
+
     LOCK(&runner->mutex);
     for (; runner->threads.count < count; runner->threads.count++)
         if (!thread_start(&runner->threads.items[runner->threads.count], "job", keep_working, runner, err))
             return NULL;
     return runner;
+}
+
+void runner_write_metrics(const struct runner *runner, struct buf *out)
+{
+    struct metric metric = metric_counter(out, "job_attempts_total",
+                                          "Attempts at jobs, by the state that they left the job in.");
+    for (size_t kind = 0; kind < job_kind_count; kind++)
+        for (enum attempt_end end = 0; end < ATTEMPT_END_COUNT; end++)
+            metric_write(metric,
+                         SHORT_TEXT("kind=\"%s\",state=\"%s\"", job_kinds[kind]->name, job_state_after(end)),
+                         runner->attempts[kind][end]);
+    metric_write(metric_gauge(out, "jobs_running", "Jobs that this daemon is working on."), NULL,
+                 runner->running);
 }

@@ -12,8 +12,7 @@ struct runner;
 /* When the arena is freed, running jobs are handed back for any daemon to carry on. */
 struct runner *runner_start(struct arena *arena, struct catalog *catalog, struct error *err) MUST_CHECK;
 
-/* Says that a job may be due, sooner than the next look would find it. Never blocks. */
-void runner_wake(struct runner *runner);
+void runner_write_metrics(const struct runner *runner, struct buf *out);
 
 /* The pool that jobs use. */
 struct db *runner_db(const struct runner *runner);

@@ -1,4 +1,4 @@
-#include "iceberg/table/metrics_mode.h"
+#include "iceberg/manifest/metrics_mode.h"
 
 #include "iceberg/types/transform_apply.h"
 

@@ -5,8 +5,6 @@
 #include "iceberg/metadata/properties.h"
 #include "iceberg/types/schema.h"
 
-#define METRICS_COLUMN_PREFIX "write.metadata.metrics.column."
-
 struct metrics_mode {
     bool has_counts;
     size_t bound_width; /* 0 for no bounds */

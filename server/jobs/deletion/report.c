@@ -1,0 +1,65 @@
+#include "jobs/deletion/report.h"
+
+#include "base/json/write.h"
+
+enum {
+    MAX_LISTED_PATHS = 100
+};
+
+bool path_list_add(struct run *run, struct path_list *list, const char *path, struct error *err)
+{
+    if (list->count++ >= MAX_LISTED_PATHS)
+        return true;
+    const char *copy = arena_strdup(run->env.arena, path, err);
+    return copy && array_append(run->env.arena, &list->paths, copy, err);
+}
+
+static void describe_paths(struct buf *out, const char *const *paths, size_t count)
+{
+    json_open_array(out, "paths");
+    for (size_t i = 0; i < count; i++)
+        json_write_string(out, NULL, paths[i]);
+    json_close_array(out);
+}
+
+static void describe_path_list(struct buf *out, const char *key, const struct path_list *list)
+{
+    if (!list->count)
+        return;
+    json_open_object(out, key);
+    json_write_int(out, "files", list->count);
+    describe_paths(out, list->paths.items, list->paths.count);
+    json_close_object(out);
+}
+
+static void describe_borrowers(struct buf *out, const struct progress *progress)
+{
+    json_open_array(out, "kept-for");
+    for (size_t i = 0; i < progress->borrowers.count; i++) {
+        const struct borrower *borrower = &progress->borrowers.items[i];
+        json_open_object(out, NULL);
+        json_write_string(out, "warehouse", borrower->warehouse);
+        json_write_namespace(out, borrower->namespace);
+        json_write_string(out, "name", borrower->name);
+        json_write_bool(out, "dropped", borrower->is_dropped);
+        json_write_int(out, "files", borrower->files);
+        json_close_object(out);
+    }
+    json_close_array(out);
+}
+
+void deletion_write_progress(struct buf *out, const struct run *run)
+{
+    const struct progress *progress = &run->progress;
+    json_write_int(out, "manifests-read", progress->manifests_read);
+    json_write_int(out, "skipped", progress->skipped);
+    if (progress->phase)
+        return;
+    if (run->lease.is_dry_run)
+        describe_paths(out, progress->paths.items, progress->paths.count);
+    if (progress->borrowers.count)
+        describe_borrowers(out, progress);
+    describe_path_list(out, "unrecognised", &progress->unrecognised);
+    describe_path_list(out, "doubtful", &progress->doubtful);
+    describe_path_list(out, "unknown", &progress->unknown);
+}

@@ -1,0 +1,22 @@
+#include "jobs/runner/kinds.h"
+
+#include "jobs/clean/clean.h"
+#include "jobs/expire/expire.h"
+#include "jobs/ingest/ingest.h"
+#include "jobs/purge/purge.h"
+
+const struct job_kind *const job_kinds[] = {
+    &expire_job,
+    &clean_job,
+    &purge_job,
+    &load_job,
+};
+const size_t job_kind_count = COUNT_OF(job_kinds);
+
+size_t job_kind_find(const char *name)
+{
+    size_t place = 0;
+    while (place < job_kind_count && !text_equals(job_kinds[place]->name, name))
+        place++;
+    return place;
+}

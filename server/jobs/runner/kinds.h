@@ -1,0 +1,10 @@
+/* Every kind of job. */
+#pragma once
+
+#include "jobs/kind.h"
+
+extern const struct job_kind *const job_kinds[];
+extern const size_t job_kind_count;
+
+/* Its place in job_kinds, or job_kind_count if this release does not know it. */
+size_t job_kind_find(const char *name);
