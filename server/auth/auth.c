@@ -4,7 +4,7 @@
 #include "auth/session_cache.h"
 #include "auth/throttle.h"
 #include "base/clock.h"
-#include "base/log.h"
+#include "base/process/log.h"
 
 enum {
     SESSION_CACHE_SIZE = 32 * 1024 * 1024,

@@ -4,7 +4,7 @@
 #include "auth/secret.h"
 #include "auth/throttle.h"
 #include "base/clock.h"
-#include "base/log.h"
+#include "base/process/log.h"
 
 enum {
     LIFETIMES_PER_SIGN_IN = 24

@@ -1,7 +1,7 @@
 /* Bearer tokens from an OpenID Connect provider. */
 #pragma once
 
-#include "base/settings.h"
+#include "base/process/settings.h"
 
 /* The strings must outlive the verifier. */
 struct oidc_options {

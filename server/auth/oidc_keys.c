@@ -2,7 +2,7 @@
 
 #include "base/address.h"
 #include "base/http_client.h"
-#include "base/log.h"
+#include "base/process/log.h"
 #include "base/thread.h"
 #include "base/url.h"
 

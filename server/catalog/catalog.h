@@ -2,7 +2,7 @@
 #pragma once
 
 #include "auth/auth.h"
-#include "base/settings.h"
+#include "base/process/settings.h"
 #include "db/db.h"
 #include "iceberg/names.h"
 

@@ -1,6 +1,6 @@
 #include "catalog/janitor.h"
 
-#include "base/log.h"
+#include "base/process/log.h"
 #include "base/ticker.h"
 #include "catalog/epoch.h"
 #include "catalog/shared.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
-#include "base/settings.h"
+#include "base/process/settings.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "base/log.h"
+#include "base/process/log.h"
 #include "cli/print.h"
 
 static const struct command *const families[] = {

@@ -1,7 +1,7 @@
 /* The subcommands of `growler`. */
 #pragma once
 
-#include "base/settings.h"
+#include "base/process/settings.h"
 
 enum exit_status {
     EXIT_DONE = 0,

@@ -1,7 +1,7 @@
 /* From what people type on a command line to what the catalog takes. Errors name `flag`. */
 #pragma once
 
-#include "base/settings.h"
+#include "base/process/settings.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 /* What signing in reads: who a caller is, and what it inherits. Results belong to the arena. */
 #pragma once
 
-#include "base/settings.h"
+#include "base/process/settings.h"
 #include "db/change.h"
 
 /*

@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/log.h"
+#include "base/process/log.h"
 #include "db/postgres_programs.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "http/acceptor.h"
 
-#include "base/log.h"
+#include "base/process/log.h"
 #include "base/thread.h"
 #include "http/linger.h"
 #include "http/reply.h"

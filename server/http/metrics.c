@@ -1,6 +1,6 @@
 #include "http/metrics.h"
 
-#include "base/log.h"
+#include "base/process/log.h"
 #include "http/handlers.h"
 #include "http/long_polls.h"
 #include "http/server_state.h"

@@ -1,6 +1,6 @@
 #include "http/request.h"
 
-#include "base/log.h"
+#include "base/process/log.h"
 
 #include <poll.h>
 

@@ -1,6 +1,6 @@
 #include "http/watchdog.h"
 
-#include "base/log.h"
+#include "base/process/log.h"
 #include "base/thread.h"
 #include "base/ticker.h"
 #include "http/reply.h"

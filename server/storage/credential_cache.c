@@ -1,6 +1,6 @@
 #include "storage/credential_cache.h"
 
-#include "base/log.h"
+#include "base/process/log.h"
 #include "base/text.h"
 #include "base/thread.h"
 

@@ -1,7 +1,7 @@
 #include "storage/options.h"
 
 #include "base/json/read.h"
-#include "base/settings.h"
+#include "base/process/settings.h"
 #include "base/url.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "catalog/admin/bootstrap.h"
 
 #include "auth/secret.h"
-#include "base/log.h"
+#include "base/process/log.h"
 #include "catalog/admin/grantees.h"
 #include "catalog/rest/call.h"
 #include "catalog/shared.h"

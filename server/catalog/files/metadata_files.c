@@ -1,6 +1,6 @@
 #include "catalog/files/metadata_files.h"
 
-#include "base/log.h"
+#include "base/process/log.h"
 #include "catalog/files/claims.h"
 #include "catalog/places.h"
 #include "catalog/shared.h"

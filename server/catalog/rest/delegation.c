@@ -3,7 +3,7 @@
 #include "base/encoding.h"
 #include "base/json/read.h"
 #include "base/json/write.h"
-#include "base/log.h"
+#include "base/process/log.h"
 #include "catalog/rest/scope.h"
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"

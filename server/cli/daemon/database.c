@@ -1,7 +1,7 @@
 #include "cli/daemon/database.h"
 
-#include "base/cgroup.h"
 #include "base/files.h"
+#include "base/process/cgroup.h"
 #include "cli/daemon/memory.h"
 
 #include <errno.h>

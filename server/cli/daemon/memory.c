@@ -1,7 +1,7 @@
 #include "cli/daemon/memory.h"
 
-#include "base/cgroup.h"
-#include "base/log.h"
+#include "base/process/cgroup.h"
+#include "base/process/log.h"
 
 #define KB INT64_C(1024)
 #define MB (1024 * KB)

@@ -6,9 +6,9 @@
  */
 #include "cli/commands.h"
 
-#include "base/cgroup.h"
 #include "base/json/read.h"
-#include "base/log.h"
+#include "base/process/cgroup.h"
+#include "base/process/log.h"
 #include "catalog/admin/bootstrap.h"
 #include "catalog/admin/warehouse_admin.h"
 #include "cli/daemon/banner.h"

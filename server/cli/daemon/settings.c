@@ -1,7 +1,7 @@
 #include "cli/daemon/settings.h"
 
 #include "auth/auth.h"
-#include "base/log.h"
+#include "base/process/log.h"
 #include "storage/delegation.h"
 
 #define AT(member) offsetof(struct daemon_settings, member)

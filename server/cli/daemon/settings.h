@@ -2,7 +2,7 @@
 #pragma once
 
 #include "auth/oidc.h"
-#include "base/settings.h"
+#include "base/process/settings.h"
 
 struct daemon_settings {
     const char *data_dir;

@@ -1,7 +1,7 @@
 #include "jobs/runner/attempt.h"
 
 #include "base/encoding.h"
-#include "base/log.h"
+#include "base/process/log.h"
 #include "catalog/warehouse.h"
 #include "jobs/run.h"
 

@@ -1,6 +1,6 @@
 #include "jobs/runner/runner.h"
 
-#include "base/log.h"
+#include "base/process/log.h"
 #include "base/thread.h"
 #include "catalog/shared.h"
 #include "jobs/runner/attempt.h"

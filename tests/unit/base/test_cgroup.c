@@ -1,5 +1,5 @@
-#include "base/cgroup.h"
 #include "base/files.h"
+#include "base/process/cgroup.h"
 
 #include "unit.h"
 

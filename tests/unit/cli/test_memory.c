@@ -1,4 +1,4 @@
-#include "base/cgroup.h"
+#include "base/process/cgroup.h"
 #include "cli/daemon/memory.h"
 
 #include "unit.h"

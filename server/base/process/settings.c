@@ -1,4 +1,4 @@
-#include "base/settings.h"
+#include "base/process/settings.h"
 
 #include "base/text.h"
 #include "base/text_file.h"

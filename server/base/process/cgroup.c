@@ -1,4 +1,4 @@
-#include "base/cgroup.h"
+#include "base/process/cgroup.h"
 
 #include "base/macros.h"
 #include "base/text.h"
