@@ -7,7 +7,7 @@ from pathlib import Path
 
 SERVER = Path(__file__).resolve().parent.parent / "server"
 
-# A file may include its own folder and the earlier ones. Folders that share a line may not include each other.
+# A file may include its own folder and earlier ones. Folders on one line may not include each other.
 ORDER = """
     base
     base/json
