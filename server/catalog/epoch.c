@@ -25,6 +25,15 @@ static uint32_t mark_of(uint32_t epoch, const struct uuid *relation_id)
     return epoch ^ hex_at(relation_id, EPOCH_OFFSET);
 }
 
+bool epoch_find(struct catalog *catalog, struct error *err)
+{
+    uint32_t id;
+    if (!db_find_epoch(catalog->db, &id, err))
+        return false;
+    catalog->epoch = id;
+    return true;
+}
+
 bool epoch_renew(struct catalog *catalog, struct error *err)
 {
     uint32_t id;

@@ -11,7 +11,8 @@
 #include "catalog/catalog.h"
 #include "db/known_files.h"
 
-/* To be called at the start, and then about once a minute. */
+/* The first is for the daemon's start. The second is to be called then too, and about once a minute. */
+bool epoch_find(struct catalog *catalog, struct error *err) MUST_CHECK;
 bool epoch_renew(struct catalog *catalog, struct error *err) MUST_CHECK;
 
 /* For the name of a new file of that table or view. */

@@ -40,5 +40,5 @@ static int64_t make_round(void *context)
 
 bool janitor_start(struct arena *arena, struct catalog *catalog, struct error *err)
 {
-    return epoch_renew(catalog, err) && ticker_start(arena, "janitor", make_round, catalog, err) != NULL;
+    return epoch_find(catalog, err) && ticker_start(arena, "janitor", make_round, catalog, err) != NULL;
 }

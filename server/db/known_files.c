@@ -7,6 +7,8 @@
 STATEMENT(renew_epoch, "INSERT INTO epochs (identity) VALUES (epoch_identity())"
                        " ON CONFLICT (identity) DO UPDATE SET seen_until = now() RETURNING id");
 
+STATEMENT(find_epoch, "SELECT (SELECT id FROM epochs WHERE identity = (SELECT epoch_identity()))");
+
 STATEMENT(list_epochs, "SELECT id, identity = (SELECT epoch_identity()), " MICROSECONDS("seen_until") " / 1000"
                        " FROM epochs");
 
@@ -22,12 +24,22 @@ STATEMENT(write_known_files, "INSERT INTO known_metadata_files VALUES ($1, $2)"
 STATEMENT(note_registered_version, "UPDATE relations SET registered_version_ms = $2 WHERE id = $1");
 // clang-format on
 
-bool db_renew_epoch(struct db *db, uint32_t *id, struct error *err)
+static bool fetch_epoch(struct db *db, const struct statement *statement, uint32_t *id, struct error *err)
 {
-    SCOPED(PQclear) PGresult *rows = db_fetch(db, &(struct query){&renew_epoch}, err);
+    SCOPED(PQclear) PGresult *rows = db_fetch(db, &(struct query){statement}, err);
     if (rows)
         *id = (uint32_t)cell_int(rows, 0, 0);
     return rows != NULL;
+}
+
+bool db_renew_epoch(struct db *db, uint32_t *id, struct error *err)
+{
+    return fetch_epoch(db, &renew_epoch, id, err);
+}
+
+bool db_find_epoch(struct db *db, uint32_t *id, struct error *err)
+{
+    return fetch_epoch(db, &find_epoch, id, err);
 }
 
 void change_note_registered_version(struct change *change, const struct uuid *relation_id,

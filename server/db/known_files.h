@@ -7,6 +7,9 @@
 /* Records that the database is running now, and gives the id of its epoch. That is never 0. */
 bool db_renew_epoch(struct db *db, uint32_t *id, struct error *err) MUST_CHECK;
 
+/* The same id without a write, which could wait for a standby. It is 0 until some daemon has renewed it. */
+bool db_find_epoch(struct db *db, uint32_t *id, struct error *err) MUST_CHECK;
+
 struct epoch {
     uint32_t id;
     int64_t seen_until_ms; /* INT64_MAX for the present one */
