@@ -9,7 +9,7 @@ from harness.daemon import run_growler
 from harness.paths import CHECKOUT
 
 PAGES = [
-    CHECKOUT / "README.md",
+    *(CHECKOUT / f"{name}.md" for name in ("README", "CHANGELOG", "CONTRIBUTING", "SECURITY")),
     *sorted(CHECKOUT.glob("docs/*.md")),
     *sorted(CHECKOUT.glob("server/**/*.md")),
 ]
@@ -39,8 +39,19 @@ def help_for(*words: str) -> str:
     return run_growler(*words, "--help").stdout
 
 
+def all_commands() -> list[str]:
+    return re.findall(r"^  ([a-z-]+(?: [a-z-]+)?)  ", help_for(), re.MULTILINE)
+
+
+def test_every_command_is_listed():
+    page = (CHECKOUT / "docs/cli.md").read_text()
+    rows = "".join(re.findall(r"^\| (`.*?) \|", page, re.MULTILINE))
+    assert len(all_commands()) > 40
+    assert [name for name in all_commands() if not re.search(f"`{name}[ `]", rows)] == []
+
+
 def test_examples_use_commands_and_flags_that_exist():
-    commands = re.findall(r"^  ([a-z-]+(?: [a-z-]+)?)  ", help_for(), re.MULTILINE)
+    commands = all_commands()
     manual = "\n".join(page.read_text() for page in PAGES).replace("\\\n", "")
     examples = re.findall(r"^ *growler ([a-z][^#\n]*)", manual, re.MULTILINE)
     assert len(examples) > 40
