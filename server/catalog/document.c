@@ -134,7 +134,7 @@ bool document_has_form(const struct document *document, enum form form)
     return form == FORM_PLAIN || document->renditions[form];
 }
 
-/* Works in a scratch arena and copies the result, so that the cache holds no slack. */
+/* Builds the form in a scratch arena and copies the result, so that the cache holds no unused memory. */
 static bool render(const struct document *document, enum form form, struct rendition *rendition,
                    struct error *err)
 {
@@ -174,7 +174,7 @@ bool document_make_form(struct document *document, enum form form, struct error 
     return true;
 }
 
-/* One allocation, since an arena would be larger than many a document. */
+/* Copied with one malloc, since an arena of its own would be larger than many documents. */
 bool document_keep_claims(struct document *document, const struct listing *keys, struct error *err)
 {
     size_t size = sizeof *keys + keys->count * sizeof *keys->names;

@@ -8,11 +8,11 @@
 
 #include "base/gzip.h"
 #include "base/thread.h"
+#include "db/listing.h"
+#include "db/lookup.h"
 #include "iceberg/table/table_metadata.h"
 #include "iceberg/view/view_metadata.h"
 #include "storage/location.h"
-#include "db/listing.h"
-#include "db/lookup.h"
 
 /* The forms in which a document is sent, as bits. All but the plain one are made when first asked for. */
 enum form {
@@ -28,7 +28,7 @@ struct document {
     struct arena *arena; /* owns the document and all that it points to */
     atomic_size_t references;
 
-    /* One of the two, and what they have in common. */
+    /* Either `table` or `view` is set. The rest point into that one. */
     const struct table_metadata *table;
     const struct view_metadata *view;
     struct slice text;
@@ -65,7 +65,7 @@ bool document_hold_view(struct document *document, const struct view_metadata *v
 bool document_parse(struct document *document, struct arena *scratch, enum relation_kind kind,
                     struct slice text, const struct document *earlier, struct error *err) MUST_CHECK;
 
-/* Says which row and file this is. The file's text is the pointer's location. Both are NULL when staged. */
+/* Ties the document to its row and file, after which it is immutable. Both are NULL for a staged create. */
 bool document_seal(struct document *document, const struct pointer *pointer, const struct location *file,
                    struct error *err) MUST_CHECK;
 
@@ -76,7 +76,7 @@ void document_charge(struct document *document, size_t size);
 
 bool document_has_form(const struct document *document, enum form form);
 
-/* Makes a form, once however many ask. May block. */
+/* Makes a form. If several threads ask at once, one makes it and the others wait. */
 bool document_make_form(struct document *document, enum form form, struct error *err) MUST_CHECK;
 
 /* Sets `claims` to a copy, unless another thread has been quicker. */

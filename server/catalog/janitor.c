@@ -22,7 +22,10 @@ static bool count_jobs(struct catalog *catalog, struct error *err)
     return true;
 }
 
-/* History is numbered even when nobody follows it, so that no follower finds much of that left to do. */
+/*
+ * History rows get their feed positions even while nobody reads the feed, so that a reader never has to wait
+ * for a backlog.
+ */
 static int64_t make_round(void *context)
 {
     struct catalog *catalog = context;

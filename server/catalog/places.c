@@ -23,7 +23,7 @@ static struct buf start_below(struct arena *arena, const char *location, struct 
     size_t len = strlen(location);
     while (len && location[len - 1] == '/')
         len--;
-    /* A file system's root is nothing but slashes, and keeps all but the one that the caller adds. */
+    /* In `file:///`, the slashes belong to the root. All stay but the last, which the caller adds again. */
     bool is_root = len && location[len - 1] == ':';
     buf_append(&out, location, is_root ? strlen(location) - 1 : len);
     return out;
@@ -50,7 +50,7 @@ const char *place_for_namespace(struct arena *arena, const char *warehouse_locat
     for (struct slice rest = slice_of(path), level; slice_split(&rest, NAMESPACE_SEPARATOR, &level);) {
         if (append_safe_folder(&out, level))
             continue;
-        /* No faithful name holds a dot, so none can be made to match this one. */
+        /* A name that was kept as it is has no dot, so it cannot collide with this one. */
         struct sha256 digest;
         if (!sha256_digest(level, &digest, err))
             return NULL;

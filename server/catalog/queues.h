@@ -27,8 +27,8 @@ struct ticket {
 };
 
 /*
- * Lives as long as the arena. All queues share `max_waiting` places. One gets another only while it has fewer
- * than are left, so the first busy queue can take half, and some are always there for the rest.
+ * Lives as long as the arena. All queues share `max_waiting` places. A queue gets another place only while it
+ * holds fewer than are still free, so one busy queue takes at most half of them.
  */
 struct queues *queues_new(struct arena *arena, size_t max_waiting, struct error *err) MUST_CHECK;
 

@@ -5,7 +5,7 @@
 
 struct warehouses {
     pthread_mutex_t mutex;
-    LIST_HEAD(, warehouse) held; /* one reference each, and one for each name */
+    LIST_HEAD(, warehouse) held; /* the latest revision of each, with a reference */
     size_t free_workers;
 };
 
@@ -168,7 +168,7 @@ bool env_adopt_warehouse(struct env *env, const struct lookup *lookup, struct er
 {
     if (!env_adopt_held_warehouse(env, lookup) && !env_find_warehouse(env, err))
         return false;
-    /* A call stays with the warehouse that it began in, even if another has taken the name since. */
+    /* Work stays in the warehouse that it began in, even if another has taken the name since. */
     return uuid_equals(&env->warehouse->id, &lookup->warehouse_id) ||
            fail_no_such_warehouse(env->warehouse_name, err);
 }

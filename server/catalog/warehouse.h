@@ -1,7 +1,7 @@
 /*
  * Warehouses as a daemon holds them: where their tables may live, and the storage to reach them by.
  *
- * A warehouse is immutable and shared by counted references. It is used only for a call whose own lookup
+ * A warehouse is immutable and shared by counted references. It is used only by work whose own lookup
  * returned its revision, so it is never stale.
  */
 #pragma once
@@ -57,11 +57,11 @@ DEFINE_CLEANUP(struct warehouse *, warehouse_release)
 
 bool fail_no_such_warehouse(const char *name, struct error *err);
 
-/* The row of the warehouse that the call names, or ERR_NO_SUCH_WAREHOUSE. */
+/* The row of the warehouse that the env names, or ERR_NO_SUCH_WAREHOUSE. */
 bool env_find_warehouse_row(struct env *env, struct arena *arena, struct warehouse_row *row,
                             struct error *err) MUST_CHECK;
 
-/* These set `call->warehouse`, or fail with ERR_NO_SUCH_WAREHOUSE. The second saves a query. */
+/* These set `env->warehouse`, or fail with ERR_NO_SUCH_WAREHOUSE. The second saves a query. */
 bool env_find_warehouse(struct env *env, struct error *err) MUST_CHECK;
 bool env_adopt_warehouse(struct env *env, const struct lookup *lookup, struct error *err) MUST_CHECK;
 
@@ -87,9 +87,9 @@ const char *warehouse_key_as_spelt(const struct warehouse *warehouse, struct are
 bool warehouse_covers(const struct warehouse *warehouse, unsigned roles, const struct location *location);
 
 /*
- * Counts the calling worker as one that may wait for storage; calls may nest. A warehouse gets another only
- * while it has fewer than are left, so however many of them stall, some workers stay free for the rest.
- * Returns `env`, or NULL with ERR_UNAVAILABLE.
+ * Counts the calling worker as one that may wait for storage; calls may nest. A warehouse gets another worker
+ * only while it uses fewer than are still free, so stalled stores never take them all. Returns `env`, or NULL
+ * with ERR_UNAVAILABLE.
  */
 struct env *env_occupy_worker(struct env *env, struct error *err) MUST_CHECK;
 void env_vacate_worker(struct env *env);

@@ -56,7 +56,7 @@ bool run_renew(struct run *run, struct error *err)
     if (progress &&
         db_renew_lease(run->env.db, &run->lease, run->env.catalog->options.job_lease_ms, progress, err))
         return true;
-    /* No longer a lost race, which a commit would go on retrying. */
+    /* A lost lease must not be reported as a lost race, which a commit would go on retrying. */
     return err->kind == ERR_RACE_LOST &&
            fail(err, ERR_UNAVAILABLE, "The job was cancelled, or taken over by another daemon");
 }

@@ -17,7 +17,7 @@ struct claims {
     int64_t asked_at_us;
 };
 
-/* None yet. `relation_id` is NULL for a staged create. */
+/* An empty set of claims, to which claims_add adds. `relation_id` is NULL for a staged create. */
 struct claims claims_start(const struct actor *actor, const struct target *target,
                            const struct uuid *relation_id);
 
@@ -34,8 +34,8 @@ bool claims_add(struct actor *actor, struct arena *scratch, struct claims *claim
                 struct error *err) MUST_CHECK;
 
 /*
- * Precedes the reading of a file to register, since even the error from one that cannot be parsed would tell
- * something of it. The answer goes by its folder, and is the same whether or not the file exists.
+ * To be called before a file to register is read, since even a parse error would show something of its
+ * content. The answer depends only on the file's folder, so it does not show whether the file exists.
  */
 bool claims_check_may_read(struct actor *actor, struct arena *scratch, const struct claimant *claimant,
                            const char *text, struct error *err) MUST_CHECK;

@@ -85,7 +85,7 @@ static bool is_proof(const struct inspection *inspection, const struct listed_fi
 static bool judge_file(struct inspection *inspection, struct arena *scratch, const struct listed_file *file,
                        struct error *err)
 {
-    if (!file->size) /* most are markers for folders, and none has anything to give away */
+    if (!file->size) /* most empty files only mark folders, and none holds data */
         return true;
     const char *key = arena_printf(scratch, err, "%s%s/", inspection->location->key, file->name);
     if (!key)

@@ -3,7 +3,9 @@
 #include "catalog/warehouse.h"
 #include "db/claims.h"
 
-/* Claims change only with the pointer, so a document can keep them. */
+/*
+ * A table's claims change only together with its pointer, so they can be cached in that version's document.
+ */
 const struct listing *claims_of_document(struct env *env, struct document *document, struct error *err)
 {
     struct listing keys;

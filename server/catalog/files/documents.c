@@ -6,7 +6,7 @@
 #include "catalog/shared.h"
 #include "catalog/warehouse.h"
 
-/* The client did not choose this file, so a fault in it is not the request's. */
+/* The catalog chose this file, so a fault in it is the server's error and not the request's. */
 static void explain_failed_read(struct env *env, const struct pointer *pointer, struct error *err)
 {
     struct pointer now;

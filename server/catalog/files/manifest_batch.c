@@ -93,7 +93,10 @@ static void release(void *decoded)
     decoded_release(decoded);
 }
 
-/* Takes over the reference. The holder pays, since the cache may let go of it meanwhile. */
+/*
+ * Takes over the reference. The file counts against the holder's budget, since the cache may evict it
+ * meanwhile.
+ */
 static bool answer(const struct fetch *fetch, struct reading *reading, struct decoded *decoded,
                    struct error *err)
 {
@@ -165,7 +168,7 @@ static bool read_misses(struct fetch *fetch, struct error *err)
             continue;
         }
         arena_leave_budget(decoded->arena);
-        /* A list that is cut short may be restored, under the same name. */
+        /* A doubtful list is not cached, since someone may put the whole file back under the same name. */
         bool is_doubtful = decoded->is_list && snapshot_shortfall(miss->reading->snapshot, decoded->list);
         if (fetch->cache && !is_doubtful)
             manifest_cache_keep(fetch->cache, decoded);

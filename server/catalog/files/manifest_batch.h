@@ -12,18 +12,18 @@ enum {
 };
 
 struct reading {
-    /* The question: one of the two. */
+    /* What to read: either a snapshot's list, or a manifest. */
     const struct snapshot_outline *snapshot;
     const struct manifest_file *listed;
 
-    /* The answer: the one that was asked for, or else a fault. */
+    /* What was read, or else `fault`. */
     const struct manifest_list *list;
     const struct manifest *manifest;
     /* ERR_FORBIDDEN outside the claims, ERR_NOT_FOUND if the file is gone, ERR_INTERNAL if damaged. */
     const struct error *fault;
 };
 
-/* A zeroed one is empty. It borrows the questions. */
+/* A zeroed one is empty. It borrows the snapshots and manifests that are added to it. */
 struct manifest_batch {
     struct reading readings[MANIFEST_BATCH_MAX_FILES];
     size_t count;
@@ -39,7 +39,10 @@ enum batch_source {
     FROM_STORAGE, /* for deletions, which go by what is there now, and should not crowd the cache */
 };
 
-/* The answers last as long as `holder`, and count against its budget. A fault in one file is no failure. */
+/*
+ * What is read lasts as long as `holder`, and counts against its budget. A file that cannot be read gets a
+ * `fault`, and does not fail the batch.
+ */
 bool batch_read(struct manifest_batch *batch, struct env *env, struct arena *holder, struct document *table,
                 enum batch_source source, struct error *err) MUST_CHECK;
 

@@ -1,4 +1,4 @@
-/* Reading, writing and removing the metadata files of a call's warehouse. */
+/* Reading, writing and removing a warehouse's metadata files. */
 #pragma once
 
 #include "catalog/document.h"
@@ -36,7 +36,7 @@ struct file_list {
 /*
  * Appends the files that fall off the metadata log from `base` (which may be NULL) to `next`, if the table
  * asks for those to be removed. A file outside the table's claims, or not named like metadata, is left out.
- * The list lives in the call's arena.
+ * The list lives in the env's arena.
  */
 bool metadata_files_find_retired(struct env *env, struct document *base, const struct document *next,
                                  struct file_list *retired, struct error *err) MUST_CHECK;

@@ -85,7 +85,10 @@ bool call_settle_key(struct call *call, bool ok, struct error *err)
         *err = trouble;
     }
 
-    /* The key is taken, or the server is in trouble. Either way an earlier outcome is the better answer. */
+    /*
+     * Either the key has an outcome already, or the server failed. In both cases, send the stored outcome if
+     * there is one.
+     */
     const char *fingerprint = NULL;
     struct record record;
     if (!db_find_outcome(call->env.db, call->env.arena, &call->actor.key, &fingerprint, &record, &trouble) ||
@@ -94,7 +97,7 @@ bool call_settle_key(struct call *call, bool ok, struct error *err)
             error_set(err, ERR_COMMIT_STATE_UNKNOWN,
                       "The outcome stored for this Idempotency-Key cannot be read");
         else if (error_blames_request(err))
-            err->kind = ERR_UNAVAILABLE; /* a 4xx is final, which it cannot be without the key stored */
+            err->kind = ERR_UNAVAILABLE; /* a 4xx must be repeatable, which needs the stored key */
         return false;
     }
     if (!text_equals(fingerprint, call->actor.key.fingerprint))

@@ -24,7 +24,7 @@ static bool range_of(struct arena *arena, struct page page, struct listing_range
         return false;
     if (!is_hex || strlen(after.data) != after.len || !utf8_is_valid(after))
         return fail(err, ERR_BAD_REQUEST, "'pageToken' is not one that this catalog gave out");
-    /* One name too many shows that there is another page. */
+    /* One more name than fits was asked for. If it came, there is another page. */
     *range = (struct listing_range){after.data, page.size + 1};
     return true;
 }

@@ -83,7 +83,7 @@ static bool attempt_load_by_id(struct call *call, struct arena *scratch, void *i
     if (!uuid_is_set(&pointer.id))
         return fail(err, ERR_NOT_FOUND, "The table or view is no longer known");
     if (pointer.is_dropped)
-        call->actor.rights = 0; /* its grants can no longer be revoked, so they must open no storage */
+        call->actor.rights = 0; /* a dropped table gets no storage access */
     return return_document(call, &pointer, FORM_PLAIN, err);
 }
 

@@ -122,7 +122,10 @@ static bool fail_exists(const struct namespace_name *namespace, struct error *er
     return fail(err, ERR_ALREADY_EXISTS, "Namespace already exists: %s", namespace->dotted);
 }
 
-/* A missing parent would be made, so one that is hidden is refused in the same words. */
+/*
+ * Creating a namespace also creates missing parents. A parent that the caller may not see gets the same
+ * refusal as a missing one, so the error does not show that it exists.
+ */
 static bool authorise_creation(struct actor *actor, const struct namespace_name *namespace, struct error *err)
 {
     const char *separator = strrchr(namespace->path, NAMESPACE_SEPARATOR), *path;

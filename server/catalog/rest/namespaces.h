@@ -11,7 +11,7 @@ enum {
 /* Creates the missing namespaces above it too. */
 bool catalog_create_namespace(struct call *call, const json_t *request, struct error *err) MUST_CHECK;
 
-/* To a caller whom it only leads to grants further down, it shows the location alone. */
+/* A caller whose grants all lie further down sees only the namespace's location. */
 bool catalog_load_namespace(struct call *call, const struct namespace_name *namespace, struct error *err)
     MUST_CHECK;
 

@@ -1,4 +1,4 @@
-/* The locations that a caller may be given access to, for one table. Results live in the call's arena. */
+/* The locations that a caller may be given access to, for one table. Results live in the env's arena. */
 #pragma once
 
 #include "catalog/access/target.h"

@@ -66,7 +66,7 @@ bool kept_add_table(struct kept *kept, const struct table_metadata *table, struc
     if (!scratch || !roots_add_statistics(scratch, &roots, table, NULL, err))
         return false;
     for (size_t i = 0; i < snapshots->count; i++) {
-        /* An id may be removed, and then given to another snapshot. */
+        /* A snapshot is known by its text, since its id may be removed and then given to another. */
         uint64_t identity = slice_hash(section_text_at(snapshots, i), 0);
         bool repeated;
         if (!map_mark(arena, &kept->snapshots, key_of_id((int64_t)identity), &repeated, err) ||

@@ -1,8 +1,8 @@
 /* From snapshots to every file that they name. A manifest is read once, however many snapshots share it. */
 #pragma once
 
-#include "jobs/run.h"
 #include "iceberg/table/table_read.h"
+#include "jobs/run.h"
 
 /* In the order in which a walk meets them, which is also the only safe one to delete them in. */
 enum file_role {
@@ -44,7 +44,10 @@ struct walk {
     enum tolerance tolerance;
     bool includes_deleted; /* files that a manifest names only to say that they were removed */
 
-    /* Neither keeps its argument. The first may be NULL; it spares a manifest or list and its files. */
+    /*
+     * `passes_over` may be NULL. If it returns true, that manifest or list is not read or visited. Neither
+     * callback may keep its argument.
+     */
     bool (*passes_over)(struct walk *walk, const char *path);
     bool (*visit)(struct walk *walk, const struct named_file *file, struct error *err);
 

@@ -17,7 +17,7 @@ struct expiration {
     struct proposal proposal;
     struct run *run;
     int64_t now_ms;
-    struct lineage lineage; /* so that the commit is about as quick as those that it competes with */
+    struct lineage lineage; /* cached by the survey, so that the commit need not parse every snapshot */
     struct map surveyed;    /* the ids of the snapshots that may go, as a set and as an array */
     ARRAY(int64_t) ids;
     struct roots roots;
@@ -86,7 +86,10 @@ static bool survey(struct expiration *expiration, struct kept *kept, struct erro
            kept_add_table(kept, after, err) && sweep(kept, &expiration->roots, TOLERATE_FOREIGN, true, err);
 }
 
-/* Judges again, since a rollback or a new tag may have saved a snapshot. Only what was surveyed goes. */
+/*
+ * Applies the retention rules again, since a rollback or a new tag may have saved a snapshot. Only snapshots
+ * that the survey has read are removed.
+ */
 static bool make_change(struct proposal *proposal, struct arena *scratch, struct document *draft,
                         struct table_change *change, struct error *err)
 {

@@ -40,7 +40,10 @@ static bool offer_if_trace(void *sweeper, const struct location *folder, const s
 
 static bool run_purge(struct run *run, struct error *err)
 {
-    /* The metadata file goes last, so without it either all is done, or nothing can be. */
+    /*
+     * The metadata file is deleted last. If it is gone, the purge has finished, or no file can be found any
+     * more.
+     */
     if (!run_read_table(run, err))
         return err->kind == ERR_NOT_FOUND;
     /* What can stop the purge comes before it begins, while the table can still be brought back. */

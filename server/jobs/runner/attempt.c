@@ -51,7 +51,7 @@ static struct job_outcome judge_failure(struct run *run, const struct error *err
 static bool record(struct run *run, const struct error *failure, struct job_outcome *outcome,
                    struct error *err)
 {
-    /* Off the budget, which may be what the job ran out of. */
+    /* This arena has no budget, since the job may have failed for lack of memory. */
     SCOPED(arena_free) struct arena *arena = arena_new(NULL, err);
     const struct lease *lease = &run->lease;
     run->progress.phase = NULL;
