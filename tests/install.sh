@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Installs programs that tests drive into a cache outside the checkout. Sourced by the suites' run scripts.
+# Installs programs that tests drive into a cache outside the checkout. Sourced after tools/packages.sh.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/growler
-export STORES_HOME=$cache/stores
+export STORES_HOME=$cache/stores ENGINES_HOME=$cache/engines
 
 # provide FOLDER INPUTS COMMAND...
 # Runs the command, with the folder to fill as its last argument, unless that folder was made from the
@@ -29,10 +29,30 @@ install_from_conda_forge() {
         --override-channels --channel conda-forge "${packages[@]}"
 }
 
-# install_from_pypi REQUIREMENTS FOLDER
-install_from_pypi() {
-    python3 -m venv "$2"
-    "$2/bin/pip" install --quiet --disable-pip-version-check --requirement "$1"
+# install_python_group GROUP FOLDER
+install_python_group() {
+    local pins
+    pins=$(awk -v group="$1" '/^# group: / { wanted = $3 == group } wanted' tests/requirements.txt)
+    echo "Installing the Python packages of the group '$1'" >&2
+    "$2/bin/pip" install --quiet --disable-pip-version-check --constraint tests/requirements.txt \
+        --requirement <(echo "$pins") >&2
+}
+
+# provide_python [GROUP...]
+# Puts the virtual environment on PATH, with the common packages of tests/requirements.txt and those groups.
+provide_python() {
+    local home=$cache/python group
+    install_packages python3 python3-venv
+    mkdir -p "$cache"
+    (
+        flock 9 # suites may start side by side
+        provide "$home" "$(python3 --version && cksum <tests/requirements.txt)" python3 -m venv
+        for group in common "$@"; do
+            [[ -f $home/$group.installed ]] || install_python_group "$group" "$home"
+            touch "$home/$group.installed"
+        done
+    ) 9>"$home.lock"
+    PATH=$home/bin:$PATH
 }
 
 # install_from_maven POM PROFILES FOLDER
@@ -79,6 +99,14 @@ provide_azurite() {
     provide "$STORES_HOME/azurite" "$package" install_from_npm "$package"
 }
 
+provide_stores() {
+    # Compiling is the longest step, so the downloads go on meanwhile.
+    provide_fake_gcs &
+    provide_minio
+    provide_azurite
+    wait $!
+}
+
 # Iceberg's reference server, for the benchmark and for the test of `growler import`.
 provide_reference() {
     local home=$cache/reference sources=(tests/bench/java/*.java tests/engines/java/LocalFiles.java) poms
@@ -88,6 +116,18 @@ provide_reference() {
     provide "$home/classes" "$poms $(javac --version && cat "${sources[@]}" | cksum)" \
         javac -proc:none -cp "$home/jars/*" "${sources[@]}" -d
     export REFERENCE_CLASS_PATH="$home/jars/*:$home/classes"
+}
+
+provide_engines() {
+    local trino=trino-server=434 java=tests/engines/java pom
+    pom=$(cksum <$java/pom.xml)
+    command -v javac >/dev/null || install_packages default-jdk-headless
+    provide "$ENGINES_HOME/trino" "${trino#*=}" install_from_conda_forge "$trino"
+    provide "$ENGINES_HOME/library" "$pom" install_from_maven $java/pom.xml library
+    provide "$ENGINES_HOME/kit" "$pom" install_from_maven $java/pom.xml library,kit
+    provide "$ENGINES_HOME/spark" "$pom" install_from_maven $java/pom.xml spark
+    provide "$ENGINES_HOME/classes" "$(javac --version && cat $java/* | cksum)" \
+        javac -encoding UTF-8 -proc:none -cp "$ENGINES_HOME/library/*" $java/*.java -d
 }
 
 # unpack_from_debian PACKAGE... FOLDER

@@ -1,4 +1,4 @@
-"""The image that tests/container/run has built, and containers of it."""
+"""The image that tests/container/with-image has built, and containers of it."""
 
 import json
 import os

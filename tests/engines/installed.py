@@ -1,4 +1,4 @@
-"""Where tests/engines/run has put the programs that these tests drive."""
+"""Where tests/install.sh has put the programs that these tests drive."""
 
 import os
 from pathlib import Path

@@ -84,7 +84,7 @@
       </dependencies>
     </profile>
 
-    <!-- The name carries the Spark version, which must match pyspark in ../requirements.txt. -->
+    <!-- The name carries the Spark version, which must match pyspark in ../../requirements.txt. -->
     <profile>
       <id>spark</id>
       <dependencies>
