@@ -2252,7 +2252,11 @@ components:
         due-at: { type: string, format: date-time, description: While it is queued. }
         finished-at: { type: string, format: date-time }
         attempts: { type: integer }
-        error: { type: string, description: "Of the last attempt, or why it is held. A load's shows only to its principal and to administrators." }
+        error:
+          type: string
+          description: >-
+            Of the last attempt, or why it is held. A load's shows only to its principal and to administrators, and
+            one that names another table only to callers who hold a privilege on that table.
         progress:
           description: Of the last attempt. A dry run counts what a real one would.
           type: object
@@ -2266,11 +2270,13 @@ components:
             skipped: { type: integer, description: "Named, but outside the table's locations or unreadable; for a load, already in the table." }
             paths: { type: array, items: { type: string }, description: "A dry run's first 1,000; not in listings." }
             kept-for:
-              description: The other tables that need files which the job would have deleted.
+              description: >-
+                The other tables that need files which the job would have deleted. The entry of a table on which
+                the caller holds no privilege has only `files`.
               type: array
               items:
                 type: object
-                required: [warehouse, namespace, name, dropped, files]
+                required: [files]
                 properties:
                   warehouse: { type: string }
                   namespace: { $ref: "#/components/schemas/Namespace" }

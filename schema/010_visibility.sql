@@ -1,7 +1,7 @@
 -- What a caller may see of listings and of the history, at a cost that does not grow with its grants and roles.
 --
--- The daemon holds a caller's inherited grants in memory. So a query only says where a row inherits from and which
--- privilege it needs, and the daemon decides.
+-- The daemon holds a caller's inherited grants in memory. So a query only says where a row inherits from, and the
+-- daemon decides.
 
 DROP FUNCTION change_shows_to;
 
@@ -19,15 +19,17 @@ BEGIN
     RETURN '';
 END $$;
 
--- NULL for what only administrators see.
-CREATE FUNCTION privilege_to_see(action text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT CASE
-        WHEN action LIKE '%-namespace' THEN 'list'
-        WHEN action LIKE ANY ('{%-table,%-view,%-function}') THEN 'read'
-        WHEN action LIKE '%-load' THEN 'write'
-        WHEN action LIKE ANY ('{grant,revoke,set-policy,%-expire,%-clean,%-purge}') THEN 'manage'
-    END
-$$;
+-- The other table that a job's error names, if any. The error shows only to callers who may see that table.
+ALTER TABLE jobs ADD COLUMN error_relation_id uuid;
+
+-- A page may end at a row that the caller was not shown, so its token is encrypted. Every daemon must be able to read
+-- it, with or without --secret-key. The key guards nothing that a reader of this database could not see anyway.
+CREATE TABLE cursor_keyring (
+    is_only_row boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
+    keyring     text NOT NULL -- as base/keyring.h spells one
+);
+INSERT INTO cursor_keyring (keyring)
+VALUES ('1:' || encode(sha256(uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid())), 'base64'));
 
 -- A grant on a relation repeats that relation's kind and name, so that a grantee's relations can be read in the order
 -- of a listing, however many others the namespace has.

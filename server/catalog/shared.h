@@ -15,6 +15,7 @@ struct catalog {
     struct queues *queues;
     void (*wake_job_listener)(void *listener);
     void *job_listener;
-    _Atomic uint32_t epoch; /* see epoch.h */
+    enum privilege (*privilege_for_job)(const char *kind); /* see admin/history.h */
+    _Atomic uint32_t epoch;                                /* see epoch.h */
     struct catalog_metrics metrics;
 };

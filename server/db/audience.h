@@ -3,8 +3,9 @@
 
 /* Any member may be NULL. */
 struct audience {
-    const char *privilege;   /* that a reader needs; without one, the row is for administrators */
-    const char *warehouse;   /* with the next, where a reader may inherit it from */
+    const char *warehouse;   /* with the next, where a reader may inherit the privilege from */
     const char *namespace;   /* empty for the warehouse itself */
-    const char *relation_id; /* a grant on this serves too */
+    const char *relation_id; /* a grant on this relation is enough too */
+    const char
+        *privilege; /* that a reader needs, or NULL for administrators only. This layer leaves it NULL */
 };

@@ -13,11 +13,9 @@
 
 // clang-format off
 STATEMENT(list_dropped,
-          TIMELINE("json_build_object('id', id, 'kind', kind, 'namespace', " LEVELS("dropped_from") ","
-                   " 'name', name, 'metadata-location', metadata_location,"
-                   " 'dropped-at', " ISO_TIME("dropped_at") ", 'kept-until', " ISO_TIME("kept_until") ","
-                   " 'purge-requested', purge_requested)",
-                   AUDIENCE("$8", "'list'", PLACE_OF_DROPPED, "id"),
+          TIMELINE("id, kind, dropped_from, name, metadata_location, " MICROSECONDS("dropped_at") ", "
+                   MICROSECONDS("kept_until") ", purge_requested",
+                   AUDIENCE("$8", PLACE_OF_DROPPED, "id"),
                    "relations WHERE warehouse_id = $5 AND " IS_KEPT " AND dropped_from = coalesce($6, dropped_from)"
                    " AND name = coalesce($7, name)",
                    "dropped_at", "id", "0::integer"));
@@ -48,13 +46,28 @@ STATEMENT(begin_purge, "UPDATE relations SET purge_begun = true"
 STATEMENT(release_relation, "WITH released AS (UPDATE relations SET released_at = now() WHERE id = $1)"
                             " DELETE FROM claims WHERE relation_id = $1");
 
+static void read_dropped_relation(const PGresult *rows, int row, int column, void *item)
+{
+    *(struct dropped_relation *)item = (struct dropped_relation){
+        .id = cell_uuid(rows, row, column),
+        .kind = cell_text(rows, row, column + 1),
+        .namespace = cell_text(rows, row, column + 2),
+        .name = cell_text(rows, row, column + 3),
+        .metadata_location = cell_text(rows, row, column + 4),
+        .dropped_at_us = cell_int(rows, row, column + 5),
+        .kept_until_us = cell_int(rows, row, column + 6),
+        .is_purge_requested = cell_bool(rows, row, column + 7),
+    };
+}
+
 bool db_list_dropped(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
                      const char *namespace, const char *name, const char *grantees,
                      const struct timeline_range *range, struct timeline *timeline, struct error *err)
 {
     struct query query =
         QUERY(list_dropped, TIMELINE_PARAMETERS(range), warehouse_id->text, namespace, name, grantees);
-    return timeline_from_rows(arena, db_query(db, arena, &query, err), timeline, err);
+    return timeline_from_rows(arena, db_query(db, arena, &query, err), read_dropped_relation,
+                              sizeof(struct dropped_relation), timeline, err);
 }
 
 bool db_find_dropped(struct db *db, struct arena *arena, const struct uuid *warehouse_id,

@@ -22,7 +22,18 @@ struct dropped_row {
     struct uuid purge_id; /* of a purge that is waiting or running */
 };
 
-/* Also those that the grantees may not see. `namespace` and `name` narrow it, and may be NULL. */
+/* As it is listed. */
+struct dropped_relation {
+    struct uuid id;
+    const char *kind, *namespace, *name, *metadata_location;
+    int64_t dropped_at_us, kept_until_us;
+    bool is_purge_requested;
+};
+
+/*
+ * Items are struct dropped_relation, including those that the grantees may not see. `namespace` and `name`
+ * narrow the list, and may be NULL.
+ */
 bool db_list_dropped(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
                      const char *namespace, const char *name, const char *grantees,
                      const struct timeline_range *range, struct timeline *timeline, struct error *err)

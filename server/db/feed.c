@@ -13,8 +13,8 @@ enum column {
     COLUMN_FIRST_CURSOR,
     COLUMN_STOP,                       /* and its cursor */
     COLUMN_POSITION = COLUMN_STOP + 2, /* likewise; null in the only row if there is no event */
-    COLUMN_EVENT = COLUMN_POSITION + 2,
-    COLUMN_AUDIENCE,
+    COLUMN_AUDIENCE = COLUMN_POSITION + 2,
+    COLUMN_CHANGE = COLUMN_AUDIENCE + AUDIENCE_COLUMNS,
 };
 
 STATEMENT(number_history, "SELECT * FROM number_history($1, $2)");
@@ -23,21 +23,13 @@ STATEMENT(number_history, "SELECT * FROM number_history($1, $2)");
 #define MARK "right(operation_id::text, 8)"
 #define CURSOR_AT(place) place " || '-' || coalesce((SELECT " MARK " FROM history WHERE position = " place "), '')"
 
-#define EVENT_JSON                                                                                          \
-    "json_strip_nulls(json_build_object('specversion', '1.0', 'id', operation_id || '.' || ordinal,"        \
-    " 'source', '/management/v1' || coalesce('/warehouses/' || " WAREHOUSE_NAME ", ''),"                    \
-    " 'type', 'growler.' || action,"                                                                        \
-    " 'subject', nullif(concat_ws('.', replace(namespace, chr(31), '.'), name), ''),"                       \
-    " 'time', " ISO_TIME("at") ", 'sequence', lpad(position::text, 19, '0'),"                               \
-    " 'cursor', position || '-' || " MARK ", 'datacontenttype', 'application/json', 'data', " CHANGE_JSON "))"
-
-/* One statement, so that nothing is pruned between the rows and the word on what has been. */
+/* One statement, so that `pruned_through` and the rows come from the same snapshot. */
 STATEMENT(read_feed,
           "SELECT head, pruned_through, first_cursor, stop, last_cursor, page.* FROM feed,"
           " LATERAL (SELECT CASE WHEN $1::bigint < 0 THEN greatest(head - $2, pruned_through) ELSE $1 END AS start) AS s,"
           " LATERAL (SELECT start + least(head - start, $4) AS stop) AS e,"
           " LATERAL (SELECT " CURSOR_AT("start") " AS first_cursor, " CURSOR_AT("stop") " AS last_cursor OFFSET 0) AS c"
-          " LEFT JOIN LATERAL (SELECT position, position || '-' || " MARK ", " EVENT_JSON ", " CHANGE_AUDIENCE("$7")
+          " LEFT JOIN LATERAL (SELECT position, position || '-' || " MARK ", " CHANGE_AUDIENCE("$7") ", " CHANGE_COLUMNS
           "  FROM history WHERE position > start AND position <= stop"
           "  AND principal = coalesce($5, principal) AND ($6::text IS NULL OR " IN_WAREHOUSE("$6") ")"
           "  ORDER BY position LIMIT $3) AS page ON true ORDER BY position");
@@ -76,12 +68,13 @@ bool db_read_feed(struct db *db, struct arena *arena, const struct history_filte
                                          : cells_place(rows, 0, COLUMN_STOP),
         .count = (size_t)count,
     };
-    if (!(page->events = arena_array(arena, struct feed_event, page->count, err)) ||
-        !(page->audiences = arena_array(arena, struct audience, page->count, err)))
+    page->events = arena_array(arena, struct feed_event, page->count, err);
+    page->audiences = arena_array(arena, struct audience, page->count, err);
+    if (!page->events || !page->audiences)
         return false;
     for (int row = 0; row < count; row++) {
-        page->events[row] =
-            (struct feed_event){cells_place(rows, row, COLUMN_POSITION), cell_text(rows, row, COLUMN_EVENT)};
+        page->events[row].place = cells_place(rows, row, COLUMN_POSITION);
+        read_history_row(rows, row, COLUMN_CHANGE, &page->events[row].change);
         page->audiences[row] = cells_audience(rows, row, COLUMN_AUDIENCE);
     }
     return true;

@@ -30,7 +30,7 @@ struct feed_place {
 
 struct feed_event {
     struct feed_place place;
-    const char *json; /* a CloudEvent */
+    struct history_row change;
 };
 
 struct feed_page {

@@ -8,15 +8,16 @@ static const char *const kind_names[] = {
 
 STATEMENT(find_grantee, "SELECT id, kind FROM grantees WHERE name = $1");
 
+/* A row for each membership, and one with a null for a grantee that has none. */
 // clang-format off
-#define DESCRIBE(plural, condition, related, own_side, other_side)                                        \
-    "SELECT json_build_object('" plural "', array(SELECT json_build_object('name', name,"                 \
-    " '" related "', array(SELECT other.name FROM memberships JOIN grantees AS other"                     \
-    "  ON other.id = " other_side " WHERE " own_side " = grantees.id ORDER BY other.name),"               \
-    " 'created-at', " ISO_TIME("created_at") ") FROM grantees WHERE " condition " ORDER BY name))"
+#define LIST_GRANTEES(condition, own_side, other_side)                                                    \
+    "SELECT name, " MICROSECONDS("created_at") ", related FROM grantees LEFT JOIN LATERAL ("              \
+    "SELECT (SELECT name FROM grantees AS other WHERE other.id = " other_side ") AS related"              \
+    " FROM memberships WHERE " own_side " = grantees.id OFFSET 0) AS membership ON true"                  \
+    " WHERE " condition " ORDER BY name, related"
 // clang-format on
-STATEMENT(describe_principals, DESCRIBE("principals", "kind <> 'role'", "roles", "member_id", "role_id"));
-STATEMENT(describe_roles, DESCRIBE("roles", "kind = 'role'", "members", "role_id", "member_id"));
+STATEMENT(list_principals, LIST_GRANTEES("kind <> 'role'", "member_id", "role_id"));
+STATEMENT(list_roles, LIST_GRANTEES("kind = 'role'", "role_id", "member_id"));
 
 STATEMENT(insert_grantee, "INSERT INTO grantees (id, name, kind, secret_hash) VALUES ($1, $2, $3, $4)");
 STATEMENT(set_secret, ON_EXACTLY_ONE_ROW("UPDATE grantees SET secret_hash = $2 WHERE id = $1"));
@@ -43,14 +44,31 @@ bool db_find_grantee(struct db *db, struct arena *arena, const char *name, struc
     return true;
 }
 
-const char *db_describe_principals(struct db *db, struct arena *arena, struct error *err)
+bool db_list_grantees(struct db *db, struct arena *arena, enum grantee_kind kind,
+                      struct grantee_rows *grantees, struct error *err)
 {
-    return only_cell(db_query(db, arena, &(struct query){&describe_principals}, err));
-}
+    const struct statement *statement = kind == GRANTEE_ROLE ? &list_roles : &list_principals;
+    const PGresult *rows = db_query(db, arena, &(struct query){statement}, err);
+    if (!rows)
+        return false;
+    size_t count = (size_t)PQntuples(rows);
+    const char **related = arena_array(arena, const char *, count, err);
+    *grantees = (struct grantee_rows){arena_array(arena, struct grantee_row, count, err)};
+    if (!related || !grantees->items)
+        return false;
 
-const char *db_describe_roles(struct db *db, struct arena *arena, struct error *err)
-{
-    return only_cell(db_query(db, arena, &(struct query){&describe_roles}, err));
+    struct grantee_row *current = NULL;
+    for (int row = 0; row < PQntuples(rows); row++) {
+        const char *name = cell_text(rows, row, 0);
+        if (!current || !text_equals(current->name, name)) {
+            current = &grantees->items[grantees->count++];
+            *current = (struct grantee_row){name, cell_int(rows, row, 1), {&related[row]}};
+        }
+        related[row] = cell_text(rows, row, 2);
+        if (related[row])
+            current->related.count++;
+    }
+    return true;
 }
 
 void change_create_grantee(struct change *change, const struct grantee *grantee, const char *secret_hash)

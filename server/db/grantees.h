@@ -2,6 +2,7 @@
 #pragma once
 
 #include "db/change.h"
+#include "db/listing.h"
 
 #define ADMIN_ROLE "catalog-admin"
 
@@ -20,9 +21,20 @@ struct grantee {
 bool db_find_grantee(struct db *db, struct arena *arena, const char *name, struct grantee *grantee,
                      struct error *err) MUST_CHECK;
 
-/* As the management API shows them: {"principals": [...]} and {"roles": [...]}. */
-const char *db_describe_principals(struct db *db, struct arena *arena, struct error *err) MUST_CHECK;
-const char *db_describe_roles(struct db *db, struct arena *arena, struct error *err) MUST_CHECK;
+struct grantee_row {
+    const char *name;
+    int64_t created_at_us;
+    struct listing related; /* a principal's roles, or a role's members */
+};
+
+struct grantee_rows {
+    struct grantee_row *items; /* by name */
+    size_t count;
+};
+
+/* The roles for GRANTEE_ROLE. Otherwise all principals, external ones included. */
+bool db_list_grantees(struct db *db, struct arena *arena, enum grantee_kind kind,
+                      struct grantee_rows *grantees, struct error *err) MUST_CHECK;
 
 /* `secret_hash` is NULL for a role. */
 void change_create_grantee(struct change *change, const struct grantee *grantee, const char *secret_hash);

@@ -25,10 +25,9 @@ STATEMENT(has_grant_in_namespace, "SELECT WHERE leads_to_grant($2, $3, $1)");
 #define OBJECT_PARAMETERS(object) \
     (object)->warehouse_id.text, (object)->namespace, uuid_or_null(&(object)->relation_id)
 
-FOR_EACH_OBJECT(describe_grants,
-                "SELECT json_build_object('grants', array(SELECT row_to_json(listed) FROM (SELECT"
-                " (SELECT name FROM grantees WHERE id = grantee_id) AS grantee, privilege FROM grants WHERE",
-                "ORDER BY 1, 2) AS listed))");
+FOR_EACH_OBJECT(list_grants,
+                "SELECT (SELECT name FROM grantees WHERE id = grantee_id), privilege FROM grants WHERE",
+                "ORDER BY 1, 2");
 FOR_EACH_OBJECT(hold_grant, "SELECT expect_one(count(*)) FROM (SELECT FROM grants WHERE",
                 "AND grantee_id = ANY ($4) AND privilege IN ($5, 'manage') LIMIT 1 FOR KEY SHARE) AS held");
 FOR_EACH_OBJECT(find_grant, "SELECT FROM grants WHERE", "AND grantee_id = $4 AND privilege = $5");
@@ -47,10 +46,9 @@ STATEMENT(find_dropped_namesakes,
           "  WHERE warehouse_id = $1 AND dropped_from = $2 AND name = $3 AND kind = $4 AND dropped_at IS NOT NULL"
           " UNION ALL SELECT relation_id, privileges_on_former(former, $5) FROM former_claims AS former"
           "  WHERE warehouse_id = $1 AND namespace = $2 AND name = $3 AND kind = $4) AS namesakes");
-STATEMENT(describe_dropped_grants,
-          "SELECT json_build_object('grants', array(SELECT row_to_json(listed) FROM (SELECT DISTINCT"
-          " name AS grantee, privilege FROM lasting_grants JOIN grantees ON id = grantee_id"
-          " WHERE relation_id = ANY ($1) ORDER BY 1, 2) AS listed))");
+STATEMENT(list_dropped_grants,
+          "SELECT DISTINCT name, privilege FROM lasting_grants JOIN grantees ON id = grantee_id"
+          " WHERE relation_id = ANY ($1) ORDER BY 1, 2");
 // clang-format on
 STATEMENT(find_dropped_grants, "SELECT relation_id FROM lasting_grants WHERE relation_id = ANY ($1)"
                                " AND grantee_id = $2 AND privilege = $3 ORDER BY relation_id");
@@ -77,11 +75,23 @@ bool db_has_grant(struct db *db, const struct grant_object *object, const struct
     return db_execute(db, &query, found, err);
 }
 
-const char *db_describe_grants(struct db *db, struct arena *arena, const struct grant_object *object,
-                               struct error *err)
+static bool grants_from_rows(struct arena *arena, const PGresult *rows, struct grant_rows *grants,
+                             struct error *err)
 {
-    return only_cell(
-        db_query(db, arena, &QUERY(describe_grants[depth_of(object)], OBJECT_PARAMETERS(object)), err));
+    if (!rows)
+        return false;
+    grants->count = (size_t)PQntuples(rows);
+    grants->items = arena_array(arena, struct grant_row, grants->count, err);
+    for (int row = 0; grants->items && row < PQntuples(rows); row++)
+        grants->items[row] = (struct grant_row){cell_text(rows, row, 0), cell_text(rows, row, 1)};
+    return grants->items != NULL;
+}
+
+bool db_list_grants(struct db *db, struct arena *arena, const struct grant_object *object,
+                    struct grant_rows *grants, struct error *err)
+{
+    struct query query = QUERY(list_grants[depth_of(object)], OBJECT_PARAMETERS(object));
+    return grants_from_rows(arena, db_query(db, arena, &query, err), grants, err);
 }
 
 static void add_history(struct change *change, const char *action, const struct grant_object *object,
@@ -127,9 +137,10 @@ bool db_find_dropped_namesakes(struct db *db, struct arena *arena, const struct 
     return rows != NULL;
 }
 
-const char *db_describe_dropped_grants(struct db *db, struct arena *arena, const char *ids, struct error *err)
+bool db_list_dropped_grants(struct db *db, struct arena *arena, const char *ids, struct grant_rows *grants,
+                            struct error *err)
 {
-    return only_cell(db_query(db, arena, &QUERY(describe_dropped_grants, ids), err));
+    return grants_from_rows(arena, db_query(db, arena, &QUERY(list_dropped_grants, ids), err), grants, err);
 }
 
 bool db_find_dropped_grants(struct db *db, struct arena *arena, const char *ids,

@@ -19,9 +19,18 @@ bool db_has_grant_within(struct db *db, const char *grantees, const struct uuid 
 bool db_has_grant(struct db *db, const struct grant_object *object, const struct grantee *grantee,
                   const char *privilege, bool *found, struct error *err) MUST_CHECK;
 
-/* Those on the object itself, as the management API shows them: {"grants": [...]}. */
-const char *db_describe_grants(struct db *db, struct arena *arena, const struct grant_object *object,
-                               struct error *err) MUST_CHECK;
+struct grant_row {
+    const char *grantee, *privilege;
+};
+
+struct grant_rows {
+    struct grant_row *items; /* by grantee, then privilege */
+    size_t count;
+};
+
+/* Those on the object itself, without the ones that it inherits. */
+bool db_list_grants(struct db *db, struct arena *arena, const struct grant_object *object,
+                    struct grant_rows *grants, struct error *err) MUST_CHECK;
 
 /* Gives or takes a privilege, if a relation is still in that namespace. */
 void change_set_grant(struct change *change, const struct grant_object *object, const struct grantee *grantee,
@@ -45,9 +54,9 @@ bool db_find_dropped_namesakes(struct db *db, struct arena *arena, const struct 
                                const char *kind, const char *grantees, struct dropped_namesakes *namesakes,
                                struct error *err) MUST_CHECK;
 
-/* As db_describe_grants, for all of those ids together. */
-const char *db_describe_dropped_grants(struct db *db, struct arena *arena, const char *ids, struct error *err)
-    MUST_CHECK;
+/* As db_list_grants, for all of those ids together. */
+bool db_list_dropped_grants(struct db *db, struct arena *arena, const char *ids, struct grant_rows *grants,
+                            struct error *err) MUST_CHECK;
 
 /* The ones among those ids that have the grant, in lock order. */
 bool db_find_dropped_grants(struct db *db, struct arena *arena, const char *ids,

@@ -4,6 +4,17 @@
 #include "db/db.h"
 #include "db/timeline.h"
 
+struct history_row {
+    int64_t at_us;
+    struct uuid operation_id;
+    int64_t ordinal; /* among the rows of its operation */
+    const char *principal, *action;
+    /* The rest may be NULL. */
+    const char *warehouse, *namespace, *name, *relation_id;
+    const char *old_location, *new_location;
+    const char *detail; /* the JSON object that was stored */
+};
+
 /* Each member may be NULL. */
 struct history_filter {
     const char *principal;
@@ -11,7 +22,7 @@ struct history_filter {
     const char *grantees; /* of a reader who is no administrator */
 };
 
-/* Also those that the grantees may not see. The rows belong to the arena. */
+/* Items are struct history_row, and belong to the arena. Those that the grantees may not see are included. */
 bool db_read_history(struct db *db, struct arena *arena, const struct history_filter *filter,
                      const struct timeline_range *range, struct timeline *timeline, struct error *err)
     MUST_CHECK;

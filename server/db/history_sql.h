@@ -4,17 +4,21 @@
 #include "db/values.h"
 
 // clang-format off
-#define CHANGE_JSON                                                                                        \
-    "json_build_object('at', " ISO_TIME("at") ", 'principal', principal, 'action', action,"                \
-    " 'warehouse', " WAREHOUSE_NAME ", 'namespace', " LEVELS("namespace") ", 'name', name,"                \
-    " 'relation-id', relation_id, 'old-location', old_location, 'new-location', new_location,"             \
-    " 'detail', detail, 'operation-id', operation_id)"
+#define CHANGE_COLUMNS                                                                                     \
+    MICROSECONDS("at") ", operation_id, ordinal, principal, action, " WAREHOUSE_NAME ", namespace, name,"  \
+    " relation_id, old_location, new_location, jsonb_strip_nulls(detail)"
 
-/* What has no relation's row counts as dropped at that moment, so a later namesake shows nothing of it. */
+/*
+ * A change to a relation inherits from where that relation is now. Any other inherits from the namespaces that
+ * existed when it was made, so a grant on a later namespace of the same name does not show it.
+ */
 #define PLACE_OF_CHANGE                                                                                    \
     "coalesce(CASE WHEN relation_id IS NOT NULL THEN " PLACE_OF_RELATION("relation_id") " END, "           \
     PLACE_AS_OF("history.warehouse_id", "coalesce(detail->>'new-namespace', namespace)", "at") ")"
-#define CHANGE_AUDIENCE(grantees) AUDIENCE(grantees, "privilege_to_see(action)", PLACE_OF_CHANGE, "relation_id")
+#define CHANGE_AUDIENCE(grantees) AUDIENCE(grantees, PLACE_OF_CHANGE, "relation_id")
 
 #define IN_WAREHOUSE(name) "warehouse_id = (SELECT id FROM warehouses WHERE name = " name ")"
 // clang-format on
+
+/* An item_reader, from CHANGE_COLUMNS to a struct history_row. */
+void read_history_row(const PGresult *rows, int row, int column, void *item);

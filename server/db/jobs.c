@@ -4,39 +4,26 @@
 #include "db/values.h"
 
 // clang-format off
-/* A principal that was made after the job only has the name of the one that asked for it. */
+/* A principal that was created after the job is only a namesake of the one that asked for it. */
 #define WAS_ASKED_BY(grantees)                                                                              \
     "EXISTS (SELECT FROM grantees AS asker WHERE asker.name = jobs.principal"                               \
     " AND asker.id = ANY (" grantees "::uuid[]) AND asker.kind <> 'role'"                                   \
     " AND asker.created_at <= jobs.created_at)"
 
-/* A load's error may name a source and its columns, which the table's other writers may have no right to. */
-#define ERROR_FOR(grantees)                                                                                 \
-    "CASE WHEN finished_at IS NULL AND (SELECT jobs_are_held())"                                            \
-    " THEN 'Jobs are held, since the database was restored or copied; see `growler jobs resume`'"           \
-    " WHEN error IS NULL OR kind <> 'load' OR " grantees "::uuid[] IS NULL OR " WAS_ASKED_BY(grantees)      \
-    " THEN error ELSE 'The reason shows only to ' || principal || ' and to administrators' END"
+#define JOB_COLUMNS(progress, grantees)                                                                     \
+    "id, kind, state, namespace, name, principal, is_scheduled, is_dry_run, " MICROSECONDS("created_at") "," \
+    " CASE WHEN state = 'queued' THEN " MICROSECONDS("due_at") " END, " MICROSECONDS("finished_at") ","     \
+    " attempts, " progress ", finished_at IS NULL AND (SELECT jobs_are_held()), error, error_relation_id,"  \
+    " error IS NOT NULL AND " WAS_ASKED_BY(grantees)
+#define JOB_AUDIENCE(grantees) AUDIENCE(grantees, PLACE_OF_RELATION("relation_id"), "relation_id")
 
-#define JOB_JSON(progress, grantees)                                                                        \
-    "json_build_object('id', id, 'kind', kind, 'state', state, 'namespace', " LEVELS("namespace") ","       \
-    " 'name', name, 'principal', principal, 'scheduled', is_scheduled, 'dry-run', is_dry_run,"              \
-    " 'created-at', " ISO_TIME("created_at") ", 'finished-at', " ISO_TIME("finished_at") ","                \
-    " 'due-at', CASE WHEN state = 'queued' THEN " ISO_TIME("due_at") " END, 'attempts', attempts,"          \
-    " 'progress', " progress ", 'error', " ERROR_FOR(grantees) ")"
-
-#define PRIVILEGE_TO_SEE "CASE WHEN jobs.kind = 'load' THEN 'write' ELSE 'manage' END"
-#define SHOWS_TO(grantees)                                                                                  \
-    "(" grantees "::uuid[] IS NULL OR (SELECT privileges_on(relations, " grantees ")"                       \
-    " && ARRAY['manage', " PRIVILEGE_TO_SEE "] FROM relations WHERE id = jobs.relation_id))"
-
-STATEMENT(list_jobs, TIMELINE(JOB_JSON("progress - 'paths'", "$8"),
-                              AUDIENCE("$8", PRIVILEGE_TO_SEE, PLACE_OF_RELATION("relation_id"), "relation_id"),
+STATEMENT(list_jobs, TIMELINE(JOB_COLUMNS("progress - 'paths'", "$8"), JOB_AUDIENCE("$8"),
                               "jobs WHERE warehouse_id = $5 AND namespace = coalesce($6, namespace)"
                               " AND name = coalesce($7, name)",
                               "created_at", "id", "0::integer"));
 
-STATEMENT(describe_job, "SELECT coalesce((SELECT json_strip_nulls(" JOB_JSON("progress", "$3") ")::text"
-                        " FROM jobs WHERE warehouse_id = $1 AND id = $2 AND " SHOWS_TO("$3") "), '')");
+STATEMENT(find_job, "SELECT " JOB_AUDIENCE("$3") ", " JOB_COLUMNS("progress", "$3")
+                    " FROM jobs WHERE warehouse_id = $1 AND id = $2");
 // clang-format on
 
 STATEMENT(add_job,
@@ -89,19 +76,49 @@ bool db_find_waiting_job(struct db *db, struct arena *arena, const struct job_or
     return rows != NULL;
 }
 
+static void read_job_row(const PGresult *rows, int row, int column, void *item)
+{
+    *(struct job_row *)item = (struct job_row){
+        .id = cell_uuid(rows, row, column),
+        .kind = cell_text(rows, row, column + 1),
+        .state = cell_text(rows, row, column + 2),
+        .namespace = cell_text(rows, row, column + 3),
+        .name = cell_text(rows, row, column + 4),
+        .principal = cell_text(rows, row, column + 5),
+        .is_scheduled = cell_bool(rows, row, column + 6),
+        .is_dry_run = cell_bool(rows, row, column + 7),
+        .created_at_us = cell_int(rows, row, column + 8),
+        .due_at_us = cell_int(rows, row, column + 9),
+        .finished_at_us = cell_int(rows, row, column + 10),
+        .attempts = cell_int(rows, row, column + 11),
+        .progress = cell_text(rows, row, column + 12),
+        .is_held = cell_bool(rows, row, column + 13),
+        .error = cell_text(rows, row, column + 14),
+        .error_relation_id = cell_text(rows, row, column + 15),
+        .is_own_error = cell_bool(rows, row, column + 16),
+    };
+}
+
 bool db_list_jobs(struct db *db, struct arena *arena, const struct uuid *warehouse_id, const char *namespace,
                   const char *name, const char *grantees, const struct timeline_range *range,
                   struct timeline *timeline, struct error *err)
 {
     struct query query =
         QUERY(list_jobs, TIMELINE_PARAMETERS(range), warehouse_id->text, namespace, name, grantees);
-    return timeline_from_rows(arena, db_query(db, arena, &query, err), timeline, err);
+    return timeline_from_rows(arena, db_query(db, arena, &query, err), read_job_row, sizeof(struct job_row),
+                              timeline, err);
 }
 
-const char *db_describe_job(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
-                            const struct uuid *id, const char *grantees, struct error *err)
+bool db_find_job(struct db *db, struct arena *arena, const struct uuid *warehouse_id, const struct uuid *id,
+                 const char *grantees, struct job_row *job, struct audience *audience, struct error *err)
 {
-    return only_cell(db_query(db, arena, &QUERY(describe_job, warehouse_id->text, id->text, grantees), err));
+    const PGresult *rows = db_query(db, arena, &QUERY(find_job, warehouse_id->text, id->text, grantees), err);
+    *job = (struct job_row){0};
+    if (!rows || !PQntuples(rows))
+        return rows != NULL;
+    *audience = cells_audience(rows, 0, 0);
+    read_job_row(rows, 0, AUDIENCE_COLUMNS, job);
+    return true;
 }
 
 bool db_has_expired(struct db *db, const struct uuid *relation_id, int64_t snapshot_id, bool *has_expired,

@@ -1,9 +1,8 @@
 /*
  * The rows of jobs, as those who ask for them see them. db/leases.h has the side of those who run them.
  *
- * `grantees` is a caller's, or NULL for an administrator; a job shows to whoever may ask for its kind.
- * A load's error shows only to whoever asked for that load, and to administrators.
- * Results belong to the arena.
+ * `grantees` is a caller's, or NULL for an administrator. Jobs that they may not see are returned too, each
+ * with its audience. Results belong to the arena.
  */
 #pragma once
 
@@ -35,14 +34,30 @@ void change_resume_jobs(struct change *change);
 bool db_find_waiting_job(struct db *db, struct arena *arena, const struct job_order *order, struct uuid *id,
                          struct error *err) MUST_CHECK;
 
-/* `namespace` and `name` narrow it, and may be NULL. */
+struct job_row {
+    struct uuid id;
+    const char *kind, *state, *namespace, *name, *principal;
+    bool is_scheduled, is_dry_run;
+    int64_t created_at_us;
+    int64_t due_at_us;      /* 0 unless it is queued */
+    int64_t finished_at_us; /* 0 until then */
+    int64_t attempts;
+    const char *progress;          /* the JSON object that was stored; in a list, without `paths` */
+    bool is_held;                  /* it waits for change_resume_jobs */
+    const char *error;             /* may be NULL */
+    const char *error_relation_id; /* of another table that the error names, or NULL */
+    bool is_own_error;             /* there is an error, and the caller asked for the job */
+};
+
+/* Items are struct job_row. `namespace` and `name` narrow the list, and may be NULL. */
 bool db_list_jobs(struct db *db, struct arena *arena, const struct uuid *warehouse_id, const char *namespace,
                   const char *name, const char *grantees, const struct timeline_range *range,
                   struct timeline *timeline, struct error *err) MUST_CHECK;
 
-/* As the management API shows it, or empty if there is none to see. */
-const char *db_describe_job(struct db *db, struct arena *arena, const struct uuid *warehouse_id,
-                            const struct uuid *id, const char *grantees, struct error *err) MUST_CHECK;
+/* The job's id is unset if there is none. */
+bool db_find_job(struct db *db, struct arena *arena, const struct uuid *warehouse_id, const struct uuid *id,
+                 const char *grantees, struct job_row *job, struct audience *audience, struct error *err)
+    MUST_CHECK;
 
 /* Whether an expiry removed that snapshot, and so may have deleted its files. */
 bool db_has_expired(struct db *db, const struct uuid *relation_id, int64_t snapshot_id, bool *has_expired,

@@ -43,8 +43,8 @@ STATEMENT(
 /* Of the scheduled jobs that deleted nothing, each table keeps only its latest. */
 // clang-format off
 STATEMENT(end_lease,
-          "WITH ended AS (UPDATE jobs SET state = $3, progress = $4, error = $5, lease = NULL,"
-          " due_at = " IN_MS("$6") ", attempts = attempts - $7::boolean::integer,"
+          "WITH ended AS (UPDATE jobs SET state = $3, progress = $4, error = $5, error_relation_id = $9,"
+          " lease = NULL, due_at = " IN_MS("$6") ", attempts = attempts - $7::boolean::integer,"
           " finished_at = CASE WHEN $3 <> 'queued' THEN now() END,"
           " remainder = CASE WHEN $3 = 'queued' THEN remainder END,"
           " request = CASE WHEN $3 = 'queued' THEN request END WHERE " HELD " RETURNING *),"
@@ -57,13 +57,11 @@ bool db_take_job(struct db *db, struct arena *arena, const struct listing *kinds
                  struct lease *lease, struct error *err)
 {
     *lease = (struct lease){.token = uuid_random()};
-    struct buf names = buf_start(arena, err);
-    for (size_t i = 0; i < kinds->count; i++)
-        text_array_add(&names, kinds->names[i]);
-    if (!text_array_finish(&names))
+    const char *names = text_array(arena, kinds, err);
+    if (!names)
         return false;
     const PGresult *rows =
-        db_query(db, arena, &QUERY(take_job, lease->token.text, NUMBER(duration_ms), names.data), err);
+        db_query(db, arena, &QUERY(take_job, lease->token.text, NUMBER(duration_ms), names), err);
     if (!rows || !PQntuples(rows))
         return rows != NULL;
     lease->job_id = cell_uuid(rows, 0, 0);
@@ -126,7 +124,7 @@ const char *job_state_after(enum attempt_end end)
 #define END_LEASE(lease, outcome)                                                                  \
     QUERY(end_lease, HELD_PARAMETERS(lease), job_state_after((outcome)->end), (outcome)->progress, \
           (outcome)->error, NUMBER((outcome)->delay_ms), boolean_text((outcome)->is_interrupted),  \
-          (lease)->relation_id.text)
+          (lease)->relation_id.text, uuid_or_null(&(outcome)->error_relation_id))
 
 bool db_end_lease(struct db *db, const struct lease *lease, const struct job_outcome *outcome,
                   struct error *err)

@@ -70,9 +70,10 @@ const char *job_state_after(enum attempt_end end);
 struct job_outcome {
     enum attempt_end end;
     const char *progress;
-    const char *error;   /* or NULL */
-    int64_t delay_ms;    /* until it is taken again */
-    bool is_interrupted; /* through no fault of its own, so the attempt does not count */
+    const char *error;             /* or NULL */
+    int64_t delay_ms;              /* until it is taken again */
+    bool is_interrupted;           /* through no fault of its own, so the attempt does not count */
+    struct uuid error_relation_id; /* of another table, if the error names one */
 };
 
 /* The second also writes a history entry, and is for a job that has added or deleted files. */

@@ -37,6 +37,7 @@ db = declare_dependency(
     'private_postgres.c',
     'prune.c',
     'relations.c',
+    'timeline.c',
     'values.c',
     'visibility.c',
     'warehouses.c',

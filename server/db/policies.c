@@ -6,16 +6,11 @@
 #define OWNER_NAMESPACE "CASE WHEN $3::uuid IS NULL THEN $2 END"
 
 // clang-format off
-STATEMENT(describe_policy,
-          "SELECT json_strip_nulls(json_object_agg(member, json_build_object("
-          "'value', CASE WHEN wanted = 'protect' THEN to_json(coalesce(value, 0) > 0)"
-          "  ELSE to_json(coalesce(value, 0)) END,"
-          " 'set-on', CASE WHEN relation_id IS NOT NULL THEN (SELECT kind FROM relations WHERE id = $3)"
-          "  WHEN namespace IS NOT NULL THEN 'namespace' WHEN id IS NOT NULL THEN 'warehouse' END,"
-          " 'namespace', " LEVELS("namespace") ")))"
-          " FROM (VALUES ('protected', 'protect'), ('expire-every-ms', 'expire'),"
-          "  ('clean-every-ms', 'clean'))"
-          " AS settings (member, wanted), deciding_policy(wanted, $1, $2, $3)");
+STATEMENT(read_policies,
+          "SELECT value, CASE WHEN relation_id IS NOT NULL THEN (SELECT kind FROM relations WHERE id = $3)"
+          "  WHEN namespace IS NOT NULL THEN 'namespace' WHEN id IS NOT NULL THEN 'warehouse' END, namespace"
+          " FROM unnest($4::text[]) WITH ORDINALITY AS settings (wanted, place),"
+          " deciding_policy(wanted, $1, $2, $3) ORDER BY place");
 // clang-format on
 
 STATEMENT(hold_living_relation, "SELECT expect_one(count(*)) FROM (SELECT FROM relations"
@@ -34,12 +29,19 @@ STATEMENT(check_overwrite, "SELECT require_right_to_lift(policy, $4, 'Cannot ove
                            " FROM protections($1, $2, $3) AS policy");
 STATEMENT(refuse_if_protected, "SELECT refuse_if_protected($1, $2, $3, $4)");
 
-const char *db_describe_policy(struct db *db, struct arena *arena, const struct grant_object *object,
-                               struct error *err)
+bool db_read_policies(struct db *db, struct arena *arena, const struct grant_object *object,
+                      const struct listing *settings, struct policy_row *policies, struct error *err)
 {
-    struct query query = QUERY(describe_policy, object->warehouse_id.text, object->namespace,
-                               uuid_or_null(&object->relation_id));
-    return only_cell(db_query(db, arena, &query, err));
+    const char *names = text_array(arena, settings, err);
+    if (!names)
+        return false;
+    struct query query = QUERY(read_policies, object->warehouse_id.text, object->namespace,
+                               uuid_or_null(&object->relation_id), names);
+    const PGresult *rows = db_query(db, arena, &query, err);
+    for (int row = 0; rows && row < PQntuples(rows); row++)
+        policies[row] =
+            (struct policy_row){cell_int(rows, row, 0), cell_text(rows, row, 1), cell_text(rows, row, 2)};
+    return rows != NULL;
 }
 
 void change_open_policy(struct change *change, const struct grant_object *object, const char *detail)

@@ -13,9 +13,17 @@ enum {
     POLICY_INHERITED = -1
 };
 
-/* As the management API shows it. The text belongs to the arena. */
-const char *db_describe_policy(struct db *db, struct arena *arena, const struct grant_object *object,
-                               struct error *err) MUST_CHECK;
+/* The policy that decides one setting of an object. All zero if there is none. */
+struct policy_row {
+    int64_t value;
+    const char *set_on;    /* "table", "view", "namespace" or "warehouse" */
+    const char *namespace; /* if it is set on one */
+};
+
+/* Fills in one of `policies` for each of `settings`. The text belongs to the arena. */
+bool db_read_policies(struct db *db, struct arena *arena, const struct grant_object *object,
+                      const struct listing *settings, struct policy_row *policies, struct error *err)
+    MUST_CHECK;
 
 /* Precedes the settings. A drop that comes later sees them. */
 void change_open_policy(struct change *change, const struct grant_object *object, const char *detail);

@@ -1,8 +1,9 @@
-/* Rows that are listed newest first, each as the management API shows it. */
+/* Rows that are listed newest first: the history, jobs, and dropped relations. */
 #pragma once
 
 #include "base/uuid.h"
 #include "db/audience.h"
+#include "db/db.h"
 
 /* A place in that order. */
 struct timeline_cursor {
@@ -18,7 +19,7 @@ struct timeline_range {
 
 struct timeline_row {
     struct timeline_cursor cursor;
-    const char *json;
+    const void *item; /* the function that read the timeline says of which type */
 };
 
 struct timeline {
@@ -26,3 +27,6 @@ struct timeline {
     struct audience *audiences; /* of each row */
     size_t count;
 };
+
+/* The text of the keyring that all daemons encrypt cursors with, to make page tokens of them. */
+const char *db_read_cursor_keyring(struct db *db, struct arena *arena, struct error *err) MUST_CHECK;

@@ -20,6 +20,14 @@ const char *text_array_finish(struct buf *array)
     return buf_finish(array);
 }
 
+const char *text_array(struct arena *arena, const struct listing *texts, struct error *err)
+{
+    struct buf array = buf_start(arena, err);
+    for (size_t i = 0; i < texts->count; i++)
+        text_array_add(&array, texts->names[i]);
+    return text_array_finish(&array);
+}
+
 const char *number_array(struct arena *arena, const int64_t *numbers, size_t count, struct error *err)
 {
     struct buf array = buf_start(arena, err);
@@ -55,7 +63,7 @@ struct uuid cell_uuid(const PGresult *rows, int row, int column)
 struct audience cells_audience(const PGresult *rows, int row, int first_column)
 {
     return (struct audience){cell_text(rows, row, first_column), cell_text(rows, row, first_column + 1),
-                             cell_text(rows, row, first_column + 2), cell_text(rows, row, first_column + 3)};
+                             cell_text(rows, row, first_column + 2)};
 }
 
 const char *only_cell(const PGresult *rows)
@@ -75,20 +83,22 @@ bool listing_from_rows(struct arena *arena, const PGresult *rows, struct listing
     return true;
 }
 
-bool timeline_from_rows(struct arena *arena, const PGresult *rows, struct timeline *timeline,
-                        struct error *err)
+bool timeline_from_rows(struct arena *arena, const PGresult *rows, item_reader *read_item, size_t item_size,
+                        struct timeline *timeline, struct error *err)
 {
     if (!rows)
         return false;
-    *timeline = (struct timeline){.count = (size_t)PQntuples(rows)};
-    if (!(timeline->rows = arena_array(arena, struct timeline_row, timeline->count, err)) ||
-        !(timeline->audiences = arena_array(arena, struct audience, timeline->count, err)))
+    size_t count = (size_t)PQntuples(rows);
+    char *item = arena_calloc(arena, count, item_size, err);
+    *timeline = (struct timeline){arena_array(arena, struct timeline_row, count, err),
+                                  arena_array(arena, struct audience, count, err), count};
+    if (!item || !timeline->rows || !timeline->audiences)
         return false;
-    for (int row = 0; row < PQntuples(rows); row++) {
-        timeline->rows[row] =
-            (struct timeline_row){{cell_int(rows, row, 0), cell_uuid(rows, row, 1), cell_int(rows, row, 2)},
-                                  cell_text(rows, row, 3)};
-        timeline->audiences[row] = cells_audience(rows, row, 4);
+    for (int row = 0; row < PQntuples(rows); row++, item += item_size) {
+        read_item(rows, row, FIRST_ITEM_COLUMN, item);
+        timeline->rows[row] = (struct timeline_row){
+            {cell_int(rows, row, 0), cell_uuid(rows, row, 1), cell_int(rows, row, 2)}, item};
+        timeline->audiences[row] = cells_audience(rows, row, FIRST_ITEM_COLUMN - AUDIENCE_COLUMNS);
     }
     return true;
 }

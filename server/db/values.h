@@ -17,26 +17,25 @@ static inline const char *uuid_or_null(const struct uuid *uuid)
     return uuid && uuid_is_set(uuid) ? uuid->text : NULL;
 }
 
-/* The SQL for a timestamptz as RFC 3339 text in UTC. */
-#define ISO_TIME(column) "to_char(" column " AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.MS\"Z\"')"
-
 /* The SQL for a timestamptz as a number since 1970. */
 #define MICROSECONDS(column) "(extract(epoch FROM " column ") * 1000000)::bigint"
 
-/* The SQL for a namespace's levels, and for the time that many milliseconds from now. */
-#define LEVELS(column) "string_to_array(" column ", chr(31))"
+/* The SQL for the time that many milliseconds from now. */
 #define IN_MS(parameter) "now() + " parameter " * interval '1 ms'"
 
 /* The SQL for the name of a row's warehouse. */
 #define WAREHOUSE_NAME "(SELECT name FROM warehouses WHERE id = warehouse_id)"
 
-/* The SQL for the columns of a struct audience. Those that take a search are spared if `grantees` is null. */
+/* The SQL for the columns of a struct audience. An administrator (null `grantees`) is spared the lookups. */
 // clang-format off
-#define AUDIENCE(grantees, privilege, namespace, relation_id)                                                 \
-    privilege ", CASE WHEN " grantees "::uuid[] IS NOT NULL THEN " WAREHOUSE_NAME " END,"                     \
+#define AUDIENCE(grantees, namespace, relation_id)                                                            \
+    "CASE WHEN " grantees "::uuid[] IS NOT NULL THEN " WAREHOUSE_NAME " END,"                                 \
     " CASE WHEN " grantees "::uuid[] IS NOT NULL THEN " namespace " END, " relation_id
 
-/* For its `namespace`: the SQL for where something inherits from. The first look spares most rows the call. */
+/*
+ * The SQL for an audience's namespace: the one that the row inherits grants from. Usually that namespace still
+ * exists, and the subquery finds it without the slower function.
+ */
 #define PLACE_AS_OF(warehouse, place, time)                                                                   \
     "coalesce((SELECT path FROM namespaces AS n WHERE n.warehouse_id = " warehouse " AND path = " place       \
     " AND n.created_at <= " time "), surviving_namespace(" warehouse ", " place ", " time "))"
@@ -45,12 +44,17 @@ static inline const char *uuid_or_null(const struct uuid *uuid)
     "(SELECT coalesce(namespace, " PLACE_OF_DROPPED ") FROM relations WHERE relations.id = " id ")"
 // clang-format on
 
-/* The SQL for a range of a timeline, whose first four parameters follow. `source` ends in a condition. */
+enum {
+    AUDIENCE_COLUMNS = 3,
+    FIRST_ITEM_COLUMN = 3 + AUDIENCE_COLUMNS, /* in a timeline's row, after the cursor and the audience */
+};
+
+/* The SQL for a range of a timeline. $1 to $4 are TIMELINE_PARAMETERS, and `source` ends in a condition. */
 #define CURSOR_TIME "coalesce('epoch'::timestamptz + $1 * interval '1 us', 'infinity')"
 // clang-format off
-#define TIMELINE(json, audience, source, at, id, ordinal)                                                     \
-    "SELECT " MICROSECONDS(at) ", " id ", " ordinal ", json_strip_nulls(" json "),"                          \
-    " " audience " FROM " source " AND " at " <= " CURSOR_TIME                                                \
+#define TIMELINE(columns, audience, source, at, id, ordinal)                                                  \
+    "SELECT " MICROSECONDS(at) ", " id ", " ordinal ", " audience ", " columns                                \
+    " FROM " source " AND " at " <= " CURSOR_TIME                                                             \
     " AND (" at ", " id ", " ordinal ") < (" CURSOR_TIME ", $2, $3::bigint)"                                  \
     " ORDER BY " at " DESC, " id " DESC, " ordinal " DESC LIMIT $4"
 // clang-format on
@@ -62,7 +66,8 @@ static inline const char *uuid_or_null(const struct uuid *uuid)
 void text_array_add(struct buf *array, const char *item);
 const char *text_array_finish(struct buf *array) MUST_CHECK;
 
-/* A bigint[] parameter. */
+/* A text[] and a bigint[] parameter. */
+const char *text_array(struct arena *arena, const struct listing *texts, struct error *err) MUST_CHECK;
 const char *number_array(struct arena *arena, const int64_t *numbers, size_t count, struct error *err)
     MUST_CHECK;
 
@@ -82,5 +87,9 @@ const char *only_cell(const PGresult *rows) MUST_CHECK;
 bool listing_from_rows(struct arena *arena, const PGresult *rows, struct listing *listing, struct error *err)
     MUST_CHECK;
 
-bool timeline_from_rows(struct arena *arena, const PGresult *rows, struct timeline *timeline,
-                        struct error *err) MUST_CHECK;
+/* Fills in an item from the columns of one row, beginning at `column`. */
+typedef void item_reader(const PGresult *rows, int row, int column, void *item);
+
+/* Of a TIMELINE query. */
+bool timeline_from_rows(struct arena *arena, const PGresult *rows, item_reader *read_item, size_t item_size,
+                        struct timeline *timeline, struct error *err) MUST_CHECK;

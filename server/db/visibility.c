@@ -13,6 +13,11 @@ STATEMENT(find_relation_grants,
           " FROM (SELECT DISTINCT unnest($2::uuid[]) AS id) AS asked OFFSET 0) AS found"
           " WHERE held <> '{}' ORDER BY id");
 
+STATEMENT(find_audiences,
+          "SELECT found.* FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (wanted, ordinal)"
+          " LEFT JOIN LATERAL (SELECT " WAREHOUSE_NAME ", coalesce(namespace, " PLACE_OF_DROPPED "), id"
+          "  FROM relations WHERE id = wanted LIMIT 1) AS found ON true ORDER BY ordinal");
+
 #define HELD_ON_RELATIONS "grants WHERE grantee_id = holder AND relation_kind IS NOT NULL"
 
 STATEMENT(list_granted_relations,
@@ -54,10 +59,7 @@ STATEMENT(list_granted_warehouses,
 bool db_find_relation_grants(struct db *db, struct arena *arena, const char *grantees,
                              const struct listing *ids, struct relation_grants *grants, struct error *err)
 {
-    struct buf list = buf_start(arena, err);
-    for (size_t i = 0; i < ids->count; i++)
-        text_array_add(&list, ids->names[i]);
-    const char *array = text_array_finish(&list);
+    const char *array = text_array(arena, ids, err);
     const PGresult *rows =
         array ? db_query(db, arena, &QUERY(find_relation_grants, grantees, array), err) : NULL;
     if (!rows)
@@ -68,6 +70,17 @@ bool db_find_relation_grants(struct db *db, struct arena *arena, const char *gra
     for (int row = 0; row < PQntuples(rows); row++)
         grants->items[row] = (struct relation_grant){cell_text(rows, row, 0), cell_text(rows, row, 1)};
     return true;
+}
+
+struct audience *db_find_audiences(struct db *db, struct arena *arena, const struct listing *relation_ids,
+                                   struct error *err)
+{
+    const char *array = text_array(arena, relation_ids, err);
+    const PGresult *rows = array ? db_query(db, arena, &QUERY(find_audiences, array), err) : NULL;
+    struct audience *audiences = rows ? arena_array(arena, struct audience, relation_ids->count, err) : NULL;
+    for (int row = 0; audiences && row < PQntuples(rows); row++)
+        audiences[row] = cells_audience(rows, row, 0);
+    return audiences;
 }
 
 bool db_list_granted_relations(struct db *db, struct arena *arena, const char *grantees,

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "db/audience.h"
 #include "db/listing.h"
 #include "db/lookup.h"
 
@@ -22,6 +23,10 @@ struct relation_grants {
 bool db_find_relation_grants(struct db *db, struct arena *arena, const char *grantees,
                              const struct listing *ids, struct relation_grants *grants, struct error *err)
     MUST_CHECK;
+
+/* One for each id, in order. It is empty for an id that is NULL, or that no relation has any longer. */
+struct audience *db_find_audiences(struct db *db, struct arena *arena, const struct listing *relation_ids,
+                                   struct error *err) MUST_CHECK;
 
 /* The relations of a namespace that the grantees hold a grant on. */
 bool db_list_granted_relations(struct db *db, struct arena *arena, const char *grantees,

@@ -51,7 +51,8 @@ struct run {
     struct document *document; /* the latest that run_read_table found */
     const atomic_bool *must_stop;
     struct deadline next_renewal, next_witness_check;
-    bool has_ended; /* its own commit has recorded that */
+    struct uuid error_relation_id; /* to be set along with an error that names another table */
+    bool has_ended;                /* its own commit has recorded that */
 };
 
 /* Reads the pointer again. ERR_CONFLICT unless it is dropped, for a purge; or living, for the other kinds. */

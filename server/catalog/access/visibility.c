@@ -63,6 +63,19 @@ const bool *actor_find_shown(struct actor *actor, struct arena *arena, const str
     return is_shown;
 }
 
+const bool *actor_find_visible_relations(struct actor *actor, struct arena *arena, const struct listing *ids,
+                                         struct error *err)
+{
+    struct audience *audiences = session_is_admin(actor->session) || !ids->count
+                                     ? arena_array(arena, struct audience, ids->count, err)
+                                     : db_find_audiences(actor->env->db, arena, ids, err);
+    if (!audiences)
+        return NULL;
+    for (size_t i = 0; i < ids->count; i++)
+        audiences[i].privilege = privilege_name(PRIVILEGE_LIST);
+    return actor_find_shown(actor, arena, audiences, ids->count, err);
+}
+
 /* The children that have or lead to an inherited grant. `prefix` is their parent's path with a separator. */
 static bool list_inheriting(const struct actor *actor, const char *prefix, struct listing_range range,
                             struct listing *listing, struct error *err)

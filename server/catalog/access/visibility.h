@@ -17,6 +17,13 @@
 const bool *actor_find_shown(struct actor *actor, struct arena *arena, const struct audience *audiences,
                              size_t count, struct error *err) MUST_CHECK;
 
+/*
+ * For each id, whether the caller holds any privilege on that relation, in whichever warehouse. An id that is
+ * NULL or no longer in use is visible to administrators only.
+ */
+const bool *actor_find_visible_relations(struct actor *actor, struct arena *arena, const struct listing *ids,
+                                         struct error *err) MUST_CHECK;
+
 /* The children of `parent`, which is NULL for the top, that have or lead to a grant of the caller's. */
 bool actor_list_granted_namespaces(struct actor *actor, const char *parent, struct listing_range range,
                                    struct listing *listing, struct error *err) MUST_CHECK;

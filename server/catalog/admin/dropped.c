@@ -2,6 +2,7 @@
 
 #include "base/json/read.h"
 #include "catalog/access/access.h"
+#include "catalog/admin/members.h"
 #include "catalog/admin/timeline.h"
 #include "catalog/commit/undrop_trace.h"
 #include "catalog/files/metadata_files.h"
@@ -19,16 +20,40 @@ static bool read_dropped(struct call *call, const void *filter, const struct tim
                          struct timeline *dropped, struct error *err)
 {
     const struct identifier *name = filter;
-    return db_list_dropped(call->env.db, call->env.arena, &call->env.warehouse->id, name->namespace.path,
-                           name->name, call->actor.session->grantees, range, dropped, err);
+    if (!db_list_dropped(call->env.db, call->env.arena, &call->env.warehouse->id, name->namespace.path,
+                         name->name, call->actor.session->grantees, range, dropped, err))
+        return false;
+    for (size_t i = 0; i < dropped->count; i++)
+        dropped->audiences[i].privilege = privilege_name(PRIVILEGE_LIST);
+    return true;
+}
+
+static bool write_dropped(struct call *call, struct buf *out, const void *const *items, size_t count,
+                          struct error *err)
+{
+    (void)call, (void)err;
+    for (size_t i = 0; i < count; i++) {
+        const struct dropped_relation *relation = items[i];
+        json_open_object(out, NULL);
+        json_write_string(out, "id", relation->id.text);
+        json_write_string(out, "kind", relation->kind);
+        json_write_namespace(out, relation->namespace);
+        json_write_string(out, "name", relation->name);
+        json_write_string(out, "metadata-location", relation->metadata_location);
+        member_write_time(out, "dropped-at", relation->dropped_at_us);
+        member_write_time(out, "kept-until", relation->kept_until_us);
+        json_write_bool(out, "purge-requested", relation->is_purge_requested);
+        json_close_object(out);
+    }
+    return true;
 }
 
 bool catalog_list_dropped(struct call *call, const struct identifier *filter, struct page page,
                           struct error *err)
 {
-    struct timeline_range range;
-    return timeline_range_of(page, &range, err) && actor_enter_warehouse(&call->actor, err) &&
-           call_return_timeline(call, "dropped", read_dropped, filter, &range, err);
+    static const struct timeline_type dropped = {"dropped", read_dropped, write_dropped};
+    return actor_enter_warehouse(&call->actor, err) &&
+           call_return_timeline(call, &dropped, filter, page, err);
 }
 
 bool dropped_find_authorised(struct actor *actor, struct arena *arena, const char *id,

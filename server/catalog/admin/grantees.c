@@ -2,7 +2,7 @@
 
 #include "auth/secret.h"
 #include "base/json/read.h"
-#include "base/json/write.h"
+#include "catalog/admin/members.h"
 #include "catalog/shared.h"
 #include "iceberg/names.h"
 
@@ -67,7 +67,8 @@ static bool require_kind(struct env *env, struct arena *arena, const char *name,
 static bool prepare_secret(struct call *call, struct draft *draft, struct error *err)
 {
     const char *secret = secret_generate(call->env.arena, err);
-    if (!secret || !(draft->secret_hash = secret_hash(call->env.arena, secret, err)))
+    draft->secret_hash = secret ? secret_hash(call->env.arena, secret, err) : NULL;
+    if (!draft->secret_hash)
         return false;
     struct buf out = buf_start(call->env.arena, err);
     json_open_object(&out, NULL);
@@ -119,9 +120,10 @@ bool catalog_create_principal(struct call *call, const json_t *request, struct e
 bool catalog_create_role(struct call *call, const json_t *request, struct error *err)
 {
     struct draft draft = {{uuid_timed(), .kind = GRANTEE_ROLE}};
-    return JSON_EXPECT_ONLY(request, err, "name") && read_name(request, &draft.grantee, err) &&
-           (call->result.json = json_to_text(call->env.arena, request, err)) &&
-           actor_retry(&call->actor, attempt_create, &draft, err);
+    if (!JSON_EXPECT_ONLY(request, err, "name") || !read_name(request, &draft.grantee, err))
+        return false;
+    call->result.json = json_to_text(call->env.arena, request, err);
+    return call->result.json && actor_retry(&call->actor, attempt_create, &draft, err);
 }
 
 static bool attempt_rotate(struct actor *actor, struct arena *scratch, void *context, struct error *err)
@@ -144,14 +146,39 @@ bool catalog_rotate_secret(struct call *call, const char *name, struct error *er
     return prepare_secret(call, &draft, err) && actor_retry(&call->actor, attempt_rotate, &draft, err);
 }
 
+static bool list_grantees(struct call *call, enum grantee_kind kind, struct error *err)
+{
+    struct grantee_rows grantees;
+    if (!db_list_grantees(call->env.db, call->env.arena, kind, &grantees, err))
+        return false;
+    struct buf out = buf_start(call->env.arena, err);
+    json_open_object(&out, NULL);
+    json_open_array(&out, kind == GRANTEE_ROLE ? "roles" : "principals");
+    for (size_t i = 0; i < grantees.count; i++) {
+        const struct grantee_row *grantee = &grantees.items[i];
+        json_open_object(&out, NULL);
+        json_write_string(&out, "name", grantee->name);
+        json_open_array(&out, kind == GRANTEE_ROLE ? "members" : "roles");
+        for (size_t j = 0; j < grantee->related.count; j++)
+            json_write_string(&out, NULL, grantee->related.names[j]);
+        json_close_array(&out);
+        member_write_time(&out, "created-at", grantee->created_at_us);
+        json_close_object(&out);
+    }
+    json_close_array(&out);
+    json_close_object(&out);
+    call->result.json = buf_finish(&out);
+    return call->result.json != NULL;
+}
+
 bool catalog_list_principals(struct call *call, struct error *err)
 {
-    return (call->result.json = db_describe_principals(call->env.db, call->env.arena, err)) != NULL;
+    return list_grantees(call, GRANTEE_PRINCIPAL, err);
 }
 
 bool catalog_list_roles(struct call *call, struct error *err)
 {
-    return (call->result.json = db_describe_roles(call->env.db, call->env.arena, err)) != NULL;
+    return list_grantees(call, GRANTEE_ROLE, err);
 }
 
 static bool attempt_delete(struct actor *actor, struct arena *scratch, void *context, struct error *err)

@@ -1,6 +1,7 @@
 #include "catalog/admin/grants.h"
 
 #include "base/json/read.h"
+#include "base/json/write.h"
 #include "catalog/admin/grantees.h"
 
 struct order {
@@ -16,9 +17,23 @@ bool catalog_list_grants(struct call *call, const struct securable *securable, s
     const char *dropped_ids;
     if (!securable_find_even_if_dropped(&call->actor, call->env.arena, securable, &object, &dropped_ids, err))
         return false;
-    call->result.json = dropped_ids
-                            ? db_describe_dropped_grants(call->env.db, call->env.arena, dropped_ids, err)
-                            : db_describe_grants(call->env.db, call->env.arena, &object, err);
+    struct grant_rows grants;
+    if (dropped_ids ? !db_list_dropped_grants(call->env.db, call->env.arena, dropped_ids, &grants, err)
+                    : !db_list_grants(call->env.db, call->env.arena, &object, &grants, err))
+        return false;
+
+    struct buf out = buf_start(call->env.arena, err);
+    json_open_object(&out, NULL);
+    json_open_array(&out, "grants");
+    for (size_t i = 0; i < grants.count; i++) {
+        json_open_object(&out, NULL);
+        json_write_string(&out, "grantee", grants.items[i].grantee);
+        json_write_string(&out, "privilege", grants.items[i].privilege);
+        json_close_object(&out);
+    }
+    json_close_array(&out);
+    json_close_object(&out);
+    call->result.json = buf_finish(&out);
     return call->result.json != NULL;
 }
 

@@ -3,12 +3,33 @@
 #include "base/json/write.h"
 #include "catalog/access/access.h"
 #include "catalog/access/visibility.h"
+#include "catalog/admin/events.h"
 #include "catalog/admin/timeline.h"
 #include "catalog/shared.h"
 
 enum {
     LEAST_FEED_BATCH = 100 /* for a caller who sees only some events, however few it asks for */
 };
+
+void catalog_set_job_privileges(struct catalog *catalog,
+                                enum privilege (*privilege_for_job)(const char *kind))
+{
+    catalog->privilege_for_job = privilege_for_job;
+}
+
+static enum privilege privilege_to_see(const struct catalog *catalog, const char *action)
+{
+    if (text_starts_with(action, "request-") || text_starts_with(action, "finish-"))
+        return catalog->privilege_for_job(strchr(action, '-') + 1);
+    if (text_ends_with(action, "-namespace"))
+        return PRIVILEGE_LIST;
+    if (text_ends_with(action, "-table") || text_ends_with(action, "-view") ||
+        text_ends_with(action, "-function"))
+        return PRIVILEGE_READ;
+    if (text_equals(action, "grant") || text_equals(action, "revoke") || text_equals(action, "set-policy"))
+        return PRIVILEGE_MANAGE;
+    return PRIVILEGE_ADMIN;
+}
 
 static bool authorise(struct actor *actor, struct history_filter *filter, struct error *err)
 {
@@ -21,15 +42,29 @@ static bool authorise(struct actor *actor, struct history_filter *filter, struct
 static bool read_changes(struct call *call, const void *filter, const struct timeline_range *range,
                          struct timeline *changes, struct error *err)
 {
-    return db_read_history(call->env.db, call->env.arena, filter, range, changes, err);
+    if (!db_read_history(call->env.db, call->env.arena, filter, range, changes, err))
+        return false;
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct history_row *change = changes->rows[i].item;
+        changes->audiences[i].privilege = privilege_name(privilege_to_see(call->env.catalog, change->action));
+    }
+    return true;
+}
+
+static bool write_changes(struct call *call, struct buf *out, const void *const *changes, size_t count,
+                          struct error *err)
+{
+    (void)call, (void)err;
+    for (size_t i = 0; i < count; i++)
+        history_row_write(out, NULL, changes[i]);
+    return true;
 }
 
 bool catalog_list_history(struct call *call, struct history_filter filter, struct page page,
                           struct error *err)
 {
-    struct timeline_range range;
-    return timeline_range_of(page, &range, err) && authorise(&call->actor, &filter, err) &&
-           call_return_timeline(call, "changes", read_changes, &filter, &range, err);
+    static const struct timeline_type history = {"changes", read_changes, write_changes};
+    return authorise(&call->actor, &filter, err) && call_return_timeline(call, &history, &filter, page, err);
 }
 
 bool feed_cursor_parse(const char *cursor, int64_t *position, struct error *err)
@@ -59,6 +94,9 @@ static bool check_cursor(const struct follower *follower, const struct feed_page
 static bool keep_shown(struct actor *actor, struct arena *arena, int64_t limit, struct feed_page *page,
                        struct error *err)
 {
+    for (size_t i = 0; i < page->count; i++)
+        page->audiences[i].privilege =
+            privilege_name(privilege_to_see(actor->env->catalog, page->events[i].change.action));
     const bool *is_shown = actor_find_shown(actor, arena, page->audiences, page->count, err);
     if (!is_shown)
         return false;
@@ -110,13 +148,16 @@ bool catalog_read_feed(struct call *call, struct follower *follower, struct erro
     json_open_object(out, NULL);
     json_open_array(out, "events");
     for (size_t i = 0; i < page.count; i++)
-        json_write_raw(out, NULL, slice_of(page.events[i].json));
+        if (!feed_event_write(out, scratch, &page.events[i], err))
+            return false;
     json_close_array(out);
     json_write_string(out, "next-cursor", page.reached.cursor);
     json_write_bool(out, "more", has_more);
     json_close_object(out);
     buf_append_text(&follower->next_cursor, page.reached.cursor);
-    return (call->result.json = buf_finish(out)) && (follower->cursor = buf_finish(&follower->next_cursor));
+    call->result.json = buf_finish(out);
+    follower->cursor = buf_finish(&follower->next_cursor);
+    return call->result.json && follower->cursor;
 }
 
 bool catalog_find_feed_head(struct catalog *catalog, int64_t *position, struct error *err)

@@ -6,6 +6,13 @@
 #include "catalog/rest/listings.h"
 #include "db/feed.h"
 
+/*
+ * Tells the catalog who may see the actions request-KIND and finish-KIND, since kinds of job belong to the
+ * layer above. To be called before any request is served.
+ */
+void catalog_set_job_privileges(struct catalog *catalog,
+                                enum privilege (*privilege_for_job)(const char *kind));
+
 /* Makes one page the call's result. The filter's grantees are set here. */
 bool catalog_list_history(struct call *call, struct history_filter filter, struct page page,
                           struct error *err) MUST_CHECK;

@@ -1,7 +1,7 @@
 #include "catalog/admin/policies.h"
 
 #include "base/json/read.h"
-#include "base/json/write.h"
+#include "catalog/admin/members.h"
 #include "catalog/shared.h"
 #include "db/policies.h"
 
@@ -25,9 +25,31 @@ struct edit {
 
 bool catalog_show_policy(struct call *call, const struct securable *securable, struct error *err)
 {
+    const char *names[COUNT_OF(settings)];
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        names[i] = settings[i].name;
     struct grant_object object;
-    return securable_find(&call->actor, call->env.arena, securable, &object, err) &&
-           (call->result.json = db_describe_policy(call->env.db, call->env.arena, &object, err));
+    struct policy_row policies[COUNT_OF(settings)] = {0};
+    if (!securable_find(&call->actor, call->env.arena, securable, &object, err) ||
+        !db_read_policies(call->env.db, call->env.arena, &object, &(struct listing){names, COUNT_OF(names)},
+                          policies, err))
+        return false;
+
+    struct buf out = buf_start(call->env.arena, err);
+    json_open_object(&out, NULL);
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        json_open_object(&out, settings[i].member);
+        if (settings[i].is_interval)
+            json_write_int(&out, "value", policies[i].value);
+        else
+            json_write_bool(&out, "value", policies[i].value > 0);
+        member_write_string(&out, "set-on", policies[i].set_on);
+        member_write_namespace(&out, policies[i].namespace);
+        json_close_object(&out);
+    }
+    json_close_object(&out);
+    call->result.json = buf_finish(&out);
+    return call->result.json != NULL;
 }
 
 static bool read_value(const json_t *request, const struct policy_setting *setting, enum securable_kind kind,

@@ -2,8 +2,7 @@
 
 #include "base/json/write.h"
 #include "catalog/access/visibility.h"
-
-#include <inttypes.h>
+#include "catalog/admin/page_token.h"
 
 enum {
     MAX_PAGE_SIZE = 10 * 1000,
@@ -12,83 +11,72 @@ enum {
     MOST_SEARCHED = DEFAULT_PAGE_SIZE,
 };
 
-/* The year 9999, well within what the database can add up. */
-static const int64_t latest_us = INT64_C(253402300799) * 1000 * 1000;
-
-static bool parse_token(const char *token, struct timeline_cursor *cursor, struct error *err)
-{
-    struct slice rest = slice_of(token), at, ordinal;
-    return (slice_split(&rest, '_', &at) && slice_to_int64(at, &cursor->at_us) && cursor->at_us >= 0 &&
-            cursor->at_us <= latest_us && slice_split(&rest, '_', &ordinal) &&
-            slice_to_int64(ordinal, &cursor->ordinal) && rest.data && uuid_parse(rest.data, &cursor->id)) ||
-           fail(err, ERR_BAD_REQUEST, "'pageToken' is not one that this catalog gave out");
-}
-
-static void write_token(struct buf *out, const struct timeline_cursor *cursor)
-{
-    const char *token =
-        SHORT_TEXT("%" PRId64 "_%" PRId64 "_%s", cursor->at_us, cursor->ordinal, cursor->id.text);
-    json_write_string(out, "next-page-token", token);
-}
-
-bool timeline_range_of(struct page page, struct timeline_range *range, struct error *err)
-{
-    *range = (struct timeline_range){.limit = MIN(page.size, MAX_PAGE_SIZE) + 1};
-    return !page.token || !*page.token || parse_token(page.token, &range->after, err);
-}
-
-/* A page that is being written. */
+/* A page that is being gathered. */
 struct draft {
-    struct buf out;
-    int64_t room;
-    const struct timeline_cursor *passed; /* the last row that was written or left out */
+    size_t size;
+    ARRAY(const void *) items;
+    struct timeline_cursor passed; /* of the last row that was taken or left out */
+    bool has_more;
 };
 
-/* False if a row to show has found no room. */
-static bool write_shown(struct draft *draft, const struct timeline *batch, const bool *is_shown)
+/* Adds the rows of a batch that the caller may see. `*is_full` if one of them found no room. */
+static bool take_shown(struct call *call, struct draft *draft, const struct timeline *batch, bool *is_full,
+                       struct error *err)
 {
+    const bool *is_shown =
+        actor_find_shown(&call->actor, call->env.arena, batch->audiences, batch->count, err);
+    if (!is_shown)
+        return false;
     for (size_t i = 0; i < batch->count; i++) {
-        if (is_shown[i] && !draft->room)
+        *is_full = is_shown[i] && draft->items.count == draft->size;
+        if (*is_full)
+            break;
+        if (is_shown[i] && !array_append(call->env.arena, &draft->items, batch->rows[i].item, err))
             return false;
-        if (is_shown[i]) {
-            json_write_raw(&draft->out, NULL, slice_of(batch->rows[i].json));
-            draft->room--;
-        }
-        draft->passed = &batch->rows[i].cursor;
+        draft->passed = batch->rows[i].cursor;
     }
     return true;
 }
 
-bool call_return_timeline(struct call *call, const char *key, timeline_reader *reader, const void *filter,
-                          const struct timeline_range *range, struct error *err)
+static bool gather(struct call *call, const struct timeline_type *type, const void *filter,
+                   struct draft *draft, struct error *err)
 {
-    struct draft draft = {buf_start(call->env.arena, err), range->limit - 1};
-    json_open_object(&draft.out, NULL);
-    json_open_array(&draft.out, key);
-
-    bool has_more = true;
-    struct timeline_range next = *range;
-    for (size_t searched = 0; has_more && searched < MOST_SEARCHED;) {
+    /* One row more than the page holds tells whether another page follows. */
+    int64_t limit = (int64_t)draft->size + 1;
+    for (size_t searched = 0; searched < MOST_SEARCHED; limit = LATER_BATCH) {
         struct timeline batch;
-        if (!reader(call, filter, &next, &batch, err))
+        bool is_full = false;
+        if (!type->read(call, filter, &(struct timeline_range){draft->passed, limit}, &batch, err) ||
+            !take_shown(call, draft, &batch, &is_full, err))
             return false;
-        const bool *is_shown =
-            actor_find_shown(&call->actor, call->env.arena, batch.audiences, batch.count, err);
-        if (!is_shown)
-            return false;
-        if (!write_shown(&draft, &batch, is_shown))
+        draft->has_more = is_full || (int64_t)batch.count == limit;
+        if (is_full || !draft->has_more)
             break;
         searched += batch.count;
-        has_more = (int64_t)batch.count == next.limit;
-        if (has_more)
-            next = (struct timeline_range){*draft.passed, LATER_BATCH};
     }
+    return true;
+}
 
-    json_close_array(&draft.out);
-    if (has_more)
-        write_token(&draft.out, draft.passed);
-    else
-        json_write_null(&draft.out, "next-page-token");
-    json_close_object(&draft.out);
-    return (call->result.json = buf_finish(&draft.out)) != NULL;
+bool call_return_timeline(struct call *call, const struct timeline_type *type, const void *filter,
+                          struct page page, struct error *err)
+{
+    struct draft draft = {.size = (size_t)MIN(page.size, MAX_PAGE_SIZE)};
+    if (page.token && *page.token && !page_token_read(&call->env, page.token, &draft.passed, err))
+        return false;
+    if (!gather(call, type, filter, &draft, err))
+        return false;
+    const char *token = draft.has_more ? page_token_make(&call->env, &draft.passed, err) : NULL;
+    if (draft.has_more && !token)
+        return false;
+
+    struct buf out = buf_start(call->env.arena, err);
+    json_open_object(&out, NULL);
+    json_open_array(&out, type->key);
+    if (!type->write(call, &out, draft.items.items, draft.items.count, err))
+        return false;
+    json_close_array(&out);
+    json_write_string(&out, "next-page-token", token);
+    json_close_object(&out);
+    call->result.json = buf_finish(&out);
+    return call->result.json != NULL;
 }

@@ -112,12 +112,21 @@ static bool print_borrowers(struct arena *arena, const json_t *job, struct error
 {
     size_t index;
     json_t *borrowers = json_object_get(json_object_get(job, "progress"), "kept-for"), *borrower;
-    json_array_foreach (borrowers, index, borrower)
-        if (!object_add_dotted_name(arena, borrower, "table", err))
+    json_t *named = json_adopt(arena, json_array(), err);
+    if (!named)
+        return false;
+    json_array_foreach (borrowers, index, borrower) {
+        if (!json_member(borrower, "name"))
+            printf("Files kept, since a table that you may not see needs them: %lld\n",
+                   json_integer_value(json_object_get(borrower, "files")));
+        else if (!object_add_dotted_name(arena, borrower, "table", err))
             return false;
-    if (borrowers) {
+        else if (json_array_append(named, borrower))
+            return fail_out_of_memory(err);
+    }
+    if (json_array_size(named)) {
         puts("Files kept, since other tables need them:");
-        print_table(borrowers, (const char *const[]){"warehouse", "table", "dropped", "files", NULL});
+        print_table(named, (const char *const[]){"warehouse", "table", "dropped", "files", NULL});
     }
     return true;
 }

@@ -49,12 +49,14 @@ static bool read_table(struct run *run, struct arena *arena, const struct unread
     bool is_whole = true;
     if (table->needs_its_files && !scan_table(run, arena, table, &is_whole, err)) {
         /* Ending a table's grace is the way to stop waiting for a store that will never answer. */
-        if (!table->is_past_grace || !run_renew(run, err))
+        if (!table->is_past_grace || !run_renew(run, err)) {
+            run->error_relation_id = table->pointer.id;
             return fail_within(
                 err,
                 "The table %s in the warehouse %s may need these files, and must be read first, or "
                 "else be dropped and purged",
                 table->name, table->warehouse);
+        }
         is_whole = false;
     }
     return db_finish_reading(run->env.db, &run->lease, table, is_whole, err);

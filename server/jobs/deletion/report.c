@@ -38,6 +38,7 @@ static void describe_borrowers(struct buf *out, const struct progress *progress)
     for (size_t i = 0; i < progress->borrowers.count; i++) {
         const struct borrower *borrower = &progress->borrowers.items[i];
         json_open_object(out, NULL);
+        json_write_string(out, "id", borrower->id.text);
         json_write_string(out, "warehouse", borrower->warehouse);
         json_write_namespace(out, borrower->namespace);
         json_write_string(out, "name", borrower->name);
@@ -62,4 +63,24 @@ void deletion_write_progress(struct buf *out, const struct run *run)
     describe_path_list(out, "unrecognised", &progress->unrecognised);
     describe_path_list(out, "doubtful", &progress->doubtful);
     describe_path_list(out, "unknown", &progress->unknown);
+}
+
+json_t *progress_borrowers(const json_t *progress)
+{
+    return json_object_get(progress, "kept-for");
+}
+
+const char *borrower_id(const json_t *borrower)
+{
+    return json_string_value(json_object_get(borrower, "id"));
+}
+
+void borrower_redact(json_t *borrower, bool is_visible)
+{
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe (borrower, next, key, value)
+        if (is_visible ? text_equals(key, "id") : !text_equals(key, "files"))
+            json_object_del(borrower, key);
 }

@@ -55,6 +55,8 @@ static bool record(struct run *run, const struct error *failure, struct job_outc
     SCOPED(arena_free) struct arena *arena = arena_new(NULL, err);
     const struct lease *lease = &run->lease;
     run->progress.phase = NULL;
+    if (failure)
+        outcome->error_relation_id = run->error_relation_id;
     if (!arena || !(outcome->progress = run_describe_progress(run, arena, err)) ||
         (failure && !(outcome->error = utf8_repair(arena, failure->message, err))))
         return false;

@@ -20,3 +20,9 @@ size_t job_kind_find(const char *name)
         place++;
     return place;
 }
+
+enum privilege job_kind_privilege(const char *name)
+{
+    size_t place = job_kind_find(name);
+    return place < job_kind_count ? job_kinds[place]->privilege : PRIVILEGE_ADMIN;
+}

@@ -2,6 +2,7 @@
 
 #include "base/process/log.h"
 #include "base/thread.h"
+#include "catalog/admin/history.h"
 #include "catalog/shared.h"
 #include "jobs/runner/attempt.h"
 #include "jobs/runner/kinds.h"
@@ -131,6 +132,7 @@ struct runner *runner_start(struct arena *arena, struct catalog *catalog, struct
     if (!runner->db)
         return NULL;
     catalog_listen_for_jobs(catalog, wake, runner);
+    catalog_set_job_privileges(catalog, job_kind_privilege);
 
     LOCK(&runner->mutex);
     for (; runner->threads.count < count; runner->threads.count++)
