@@ -24,12 +24,14 @@ static bool wait_for_throttle(struct auth *auth, struct login_attempt *attempt, 
 static bool check_slowly(struct auth *auth, struct arena *arena, const struct login *login, const char *hash,
                          struct error *err)
 {
-    struct login_attempt attempt = {login->address, login->client_id,
-                                    .could_be_right = hash && !secret_has_digest(hash)};
+    struct login_attempt attempt = {
+        login->address, login->client_id, .could_be_right = hash && !secret_has_digest(hash),
+        .secret = slice_of(login->client_secret), .stored_hash = slice_of(hash ? hash : "")};
     bool matches;
     if (!wait_for_throttle(auth, &attempt, err) ||
         !secret_check(arena, login->client_secret, hash, &matches, err))
         return false;
+    attempt.has_succeeded = matches;
     attempt.has_failed = !matches;
     if (!wait_for_throttle(auth, &attempt, err))
         return false;

@@ -3,7 +3,8 @@
  *
  * Each address, and each client id at an address, has an allowance of failures a minute. Many callers share a
  * proxy's address, so an attempt beyond the allowance is not simply refused: if it could be right, it waits
- * in a line that moves once a second. Threads share the throttle.
+ * in a line that moves once a second. Only a secret that has not been checked before takes a place there,
+ * so clients that repeat a stale one leave the line free. Threads share the throttle.
  */
 #pragma once
 
@@ -16,7 +17,8 @@ struct login_attempt {
     struct slice address; /* any bytes that stand for it */
     const char *client_id;
     bool could_be_right;
-    bool has_failed; /* set once the secret has been checked */
+    struct slice secret, stored_hash;
+    bool has_failed, has_succeeded; /* one is set once the secret has been checked */
 
     /* The throttle sets these. */
     bool has_turn; /* it is beyond the allowance, and has got a place in the line */

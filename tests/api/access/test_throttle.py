@@ -1,6 +1,7 @@
 """Failed logins. All of them come from one address here, as they do behind a proxy."""
 
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -47,6 +48,16 @@ def test_right_secrets_get_through_whatever_has_failed(proxy, admin, background)
 def test_a_chosen_secret_gets_its_turn_after_guesses_at_it(proxy):
     assert [log_in(proxy, "admin", f"guess{n}") for n in range(12)] == [401] * 10 + [429] * 2
     assert log_in(proxy, "admin", ADMIN_SECRET) == 200
+
+
+def test_clients_that_retry_a_stale_secret_lock_nobody_out(proxy):
+    assert [log_in(proxy, "admin", "stale") for _ in range(10)] == [401] * 10
+    assert log_in(proxy, "admin", ADMIN_SECRET) == 200
+
+    with ThreadPoolExecutor(24) as clients:
+        statuses = list(clients.map(lambda each: log_in(proxy, "admin", each), ["stale", ADMIN_SECRET] * 24))
+    assert set(statuses[1::2]) == {200}
+    assert set(statuses[::2]) <= {401, 429}
 
 
 def test_a_random_bootstrap_secret_needs_no_turn(cluster, background):

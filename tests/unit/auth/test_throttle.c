@@ -97,6 +97,50 @@ static void an_attempt_keeps_its_turn(void **state)
     assert_true(ask(throttle, attempt, 0) == 0);
 }
 
+static struct login_attempt with_secret(const char *secret)
+{
+    struct login_attempt attempt = hopeful("admin");
+    attempt.secret = slice_of(secret);
+    attempt.stored_hash = slice_of("hash");
+    return attempt;
+}
+
+static int64_t tell(struct throttle *throttle, const char *secret, bool is_right)
+{
+    struct login_attempt attempt = with_secret(secret);
+    attempt.has_succeeded = is_right;
+    attempt.has_failed = !is_right;
+    return ask(throttle, attempt, 0);
+}
+
+static void secrets_that_were_checked_before_take_no_place(void **state)
+{
+    struct throttle *throttle = throttle_new(*state, 4, &(struct error){0});
+    assert_true(tell(throttle, "stale", false) == 0);
+    fail_times(throttle, "admin", 9);
+    for (int i = 0; i < 100; i++)
+        assert_true(ask(throttle, with_secret("stale"), 0) == REFUSED);
+    assert_true(tell(throttle, "right", true) == 0);
+    for (int i = 0; i < 100; i++)
+        assert_true(ask(throttle, with_secret("right"), 0) == 0);
+
+    struct login_attempt after_rotation = with_secret("stale");
+    after_rotation.stored_hash = slice_of("another");
+    assert_true(ask(throttle, after_rotation, 0) == SECOND_MS);
+}
+
+static void a_full_line_tells_nothing_about_a_secret(void **state)
+{
+    struct throttle *throttle = throttle_new(*state, 0, &(struct error){0});
+    assert_true(tell(throttle, "right", true) == 0);
+    fail_times(throttle, "admin", 10);
+    assert_true(ask(throttle, with_secret("guess"), 0) == 0);
+    assert_true(ask(throttle, with_secret("right"), 0) == REFUSED);
+
+    assert_true(tell(throttle, "refused", false) == REFUSED);
+    assert_true(ask(throttle, with_secret("refused"), SECOND_MS) == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +150,8 @@ int main(void)
         arena_test(beyond_the_allowance_one_guess_a_second_is_checked),
         arena_test(an_id_that_is_guessed_at_fills_only_half_of_the_line),
         arena_test(an_attempt_keeps_its_turn),
+        arena_test(secrets_that_were_checked_before_take_no_place),
+        arena_test(a_full_line_tells_nothing_about_a_secret),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
