@@ -11,9 +11,13 @@ END $$;
 
 -- Former claims
 
--- The last owner of each location that was once claimed. Its files can lie there long after its own row has gone.
+ALTER TABLE staged_creates ADD COLUMN began_at timestamptz NOT NULL DEFAULT now();
+
+-- The last relation that claimed each location, and the staged creates that did. Their files can lie there long after
+-- their own rows have gone.
 CREATE TABLE former_claims (
-    location_key text COLLATE "C" PRIMARY KEY,
+    location_key text COLLATE "C" NOT NULL,
+    began_at     timestamptz NOT NULL, -- -infinity for a relation, which takes over all that lay there
     ended_at     timestamptz NOT NULL,
     warehouse_id uuid NOT NULL REFERENCES warehouses ON DELETE CASCADE,
     namespace    text COLLATE "C" NOT NULL,
@@ -21,14 +25,15 @@ CREATE TABLE former_claims (
     dropped_at   timestamptz NOT NULL,
     relation_id  uuid, -- this and the next are NULL for a staged create
     kind         text,
-    managers     uuid[] NOT NULL -- by a grant on the relation itself, or as the principal that staged it
+    managers     uuid[] NOT NULL, -- by a grant on the relation itself, or as the principal that staged it
+    PRIMARY KEY (location_key, began_at)
 );
 CREATE INDEX former_claims_by_name ON former_claims (warehouse_id, namespace, name);
 CREATE INDEX former_claims_by_relation ON former_claims (relation_id);
 
 CREATE FUNCTION record_former_claim(former former_claims) RETURNS void LANGUAGE sql AS $$
     INSERT INTO former_claims SELECT (former).*
-    ON CONFLICT (location_key) DO UPDATE
+    ON CONFLICT (location_key, began_at) DO UPDATE
     SET (ended_at, warehouse_id, namespace, name, dropped_at, relation_id, kind, managers)
         = (excluded.ended_at, excluded.warehouse_id, excluded.namespace, excluded.name, excluded.dropped_at,
            excluded.relation_id, excluded.kind, excluded.managers)
@@ -36,7 +41,8 @@ $$;
 
 CREATE FUNCTION remember_released_claim() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM record_former_claim((OLD.location_key, now(), warehouse_id, dropped_from, name, dropped_at, id, kind,
+    PERFORM record_former_claim((OLD.location_key, '-infinity'::timestamptz, now(), warehouse_id, dropped_from, name,
+                                 dropped_at, id, kind,
                                  array(SELECT grantee_id FROM grants
                                        WHERE relation_id = OLD.relation_id AND privilege = 'manage')))
     FROM relations WHERE id = OLD.relation_id AND dropped_at IS NOT NULL;
@@ -50,8 +56,8 @@ CREATE FUNCTION remember_staged_claims() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     ended_at timestamptz := least(OLD.expires_at, now());
 BEGIN
-    PERFORM record_former_claim((location_key, ended_at, OLD.warehouse_id, OLD.namespace, OLD.name, ended_at,
-                                 NULL, NULL, array(SELECT id FROM grantees WHERE name = OLD.principal)))
+    PERFORM record_former_claim((location_key, OLD.began_at, ended_at, OLD.warehouse_id, OLD.namespace, OLD.name,
+                                 ended_at, NULL, NULL, array(SELECT id FROM grantees WHERE name = OLD.principal)))
     FROM claims WHERE staged_uuid = OLD.table_uuid AND EXISTS (SELECT FROM warehouses WHERE id = OLD.warehouse_id);
     RETURN OLD;
 END $$;
@@ -86,10 +92,23 @@ BEGIN
     RETURN privileges_on(owner, holders) || CASE WHEN former.managers && holders THEN '{manage}'::text[] END;
 END $$;
 
--- Which of the files in a location a claim may give the asker. The first row whose key begins a file's decides: the
--- file is the asker's if it was written by `written_by`, and never if that is NULL.
-CREATE FUNCTION rights_to_files(key text, asker claimant) RETURNS TABLE (prefix text, written_by timestamptz)
-LANGUAGE plpgsql STABLE AS $$
+-- What was put in a location after its claim had ended is not the owner's. The margin is for the store's clock.
+CREATE FUNCTION last_write_of(former former_claims) RETURNS timestamptz LANGUAGE sql STABLE AS $$
+    SELECT former.ended_at + interval '15 minutes'
+$$;
+
+-- A staged create has no grant that could be revoked, so it must not take over the files of an earlier relation. This
+-- is the time from which files are the staged create's own, or NULL if no relation came before it.
+CREATE FUNCTION first_write_of_stage(key text, staged_at timestamptz) RETURNS timestamptz LANGUAGE sql STABLE AS $$
+    SELECT max(least(staged_at, last_write_of(former))) FROM overlapping_former_claims(key) AS former
+    WHERE relation_id IS NOT NULL AND ended_at <= staged_at
+$$;
+
+-- Which of the files in a location a claim may give the asker. A row covers the files under its prefix, except those
+-- from before `written_from`. The first that covers a file decides: the file is the asker's if it was written by
+-- `written_by`, and never if that is NULL.
+CREATE FUNCTION rights_to_files(key text, asker claimant)
+RETURNS TABLE (prefix text, written_by timestamptz, written_from timestamptz) LANGUAGE plpgsql STABLE AS $$
 DECLARE
     -- Files of which there is no record belong to whoever manages the warehouse that they lie in.
     ground uuid := coalesce((SELECT id FROM warehouses WHERE location_key = ANY (enclosing_keys(key) || key)
@@ -101,18 +120,20 @@ BEGIN
         OR EXISTS (SELECT FROM relations WHERE id = claim.relation_id AND gives_way(relations, asker))
         OR EXISTS (SELECT FROM staged_creates WHERE table_uuid = claim.staged_uuid
                    AND (principal = asker.principal OR manages(asker.grantees, warehouse_id, '')))
-        THEN 'infinity'::timestamptz END
+        THEN 'infinity'::timestamptz END,
+        (SELECT first_write_of_stage(claim.location_key, began_at) FROM staged_creates
+         WHERE table_uuid = claim.staged_uuid)
     FROM overlapping_claims(key) AS claim;
 
-    -- What was put there after the claim had ended is not its owner's. The margin is for the store's clock.
     RETURN QUERY
     SELECT former.location_key::text COLLATE "default", CASE
         WHEN NOT 'manage' = ANY (privileges_on_former(former, asker.grantees)) THEN NULL
         WHEN owns_ground THEN 'infinity'
-        ELSE former.ended_at + interval '15 minutes' END
+        ELSE last_write_of(former) END,
+        first_write_of_stage(former.location_key, former.began_at)
     FROM overlapping_former_claims(key) AS former ORDER BY former.ended_at DESC;
 
-    RETURN QUERY SELECT '', 'infinity'::timestamptz WHERE owns_ground;
+    RETURN QUERY SELECT '', 'infinity'::timestamptz, NULL::timestamptz WHERE owns_ground;
 END $$;
 
 -- A table that came and went since storage was asked may have left files that the answer did not show.

@@ -28,7 +28,8 @@ STATEMENT(adopt_staged_claims, "SELECT adopt_staged_claims(" CLAIMANT ")");
 // clang-format off
 STATEMENT(find_file_rights,
           "SELECT (extract(epoch FROM now()) * 1000000)::bigint, prefix, written_by IS NULL, written_by = 'infinity',"
-          " (extract(epoch FROM nullif(written_by, 'infinity')) * 1000)::bigint"
+          " (extract(epoch FROM nullif(written_by, 'infinity')) * 1000)::bigint,"
+          " (extract(epoch FROM written_from) * 1000)::bigint"
           " FROM (SELECT) AS always LEFT JOIN rights_to_files(" KEY_AND_CLAIMANT ") WITH ORDINALITY ON true"
           " ORDER BY ordinality");
 // clang-format on
@@ -54,8 +55,10 @@ STATEMENT(
 STATEMENT(find_privileges_at,
           "SELECT coalesce((SELECT coalesce((SELECT array_to_string(privileges_on(relations, $2), ',') FROM relations"
           "  WHERE id = relation_id), '') FROM claims WHERE location_key = ANY (around) LIMIT 1),"
-          " (SELECT CASE WHEN NOT privileges_on_former(former, $2) && '{read,write,manage}' THEN '' END"
-          "  FROM former_claims AS former WHERE location_key = ANY (around) ORDER BY ended_at DESC LIMIT 1))"
+          " (SELECT '' FROM former_claims AS former WHERE location_key = ANY (around)"
+          "  AND ended_at >= ALL (SELECT ended_at FROM former_claims"
+          "                       WHERE location_key = ANY (around) AND relation_id IS NOT NULL)"
+          "  AND NOT privileges_on_former(former, $2) && '{read,write,manage}' LIMIT 1))"
           " FROM unnest($1::text[]) WITH ORDINALITY AS asked (key, position),"
           " LATERAL (SELECT enclosing_keys(key) || key AS around OFFSET 0) AS keys ORDER BY position");
 
@@ -92,7 +95,8 @@ bool db_find_file_rights(struct db *db, struct arena *arena, const struct claima
         int64_t written_by_ms = cell_bool(rows, row, 2)   ? RIGHT_TO_NO_FILE
                                 : cell_bool(rows, row, 3) ? RIGHT_TO_ALL_FILES
                                                           : cell_int(rows, row, 4);
-        items[rights->count++] = (struct file_right){cell_text(rows, row, 1), written_by_ms};
+        int64_t written_from_ms = cell_text(rows, row, 5) ? cell_int(rows, row, 5) : INT64_MIN;
+        items[rights->count++] = (struct file_right){cell_text(rows, row, 1), written_by_ms, written_from_ms};
     }
     return true;
 }

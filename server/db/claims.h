@@ -25,10 +25,14 @@ bool db_check_claim(struct db *db, struct arena *arena, const struct claimant *c
 #define RIGHT_TO_NO_FILE INT64_MIN
 #define RIGHT_TO_ALL_FILES INT64_MAX
 
-/* Of the files whose keys begin with `prefix`, a claimant has a right to those that were written by then. */
+/*
+ * It matches the files whose keys begin with `prefix` and that are no older than `written_from_ms`. Of those,
+ * a claimant has a right to the ones that were written by `written_by_ms`.
+ */
 struct file_right {
     const char *prefix;
     int64_t written_by_ms;
+    int64_t written_from_ms; /* INT64_MIN for files of any age */
 };
 
 /* The first that matches a file decides. If none does, the claimant has no right to it. */
@@ -75,7 +79,7 @@ bool db_list_staged_claims(struct db *db, struct arena *arena, const struct look
 
 /*
  * For each key, the privileges on whatever claims it, with commas between them. If nothing does, NULL; but
- * none if it was last claimed by something that the grantees may not read.
+ * none if the grantees may not read the last relation that claimed it, or a staged create since.
  */
 bool db_find_privileges_at(struct db *db, struct arena *arena, const struct listing *keys,
                            const char *grantees, struct listing *privileges, struct error *err) MUST_CHECK;

@@ -38,17 +38,20 @@ static bool owns_everything(const struct inspection *inspection)
         const struct file_right *right = &inspection->rights.items[i];
         if (right->written_by_ms != RIGHT_TO_ALL_FILES)
             return false;
-        if (text_starts_with(inspection->location->key, right->prefix))
+        if (right->written_from_ms == INT64_MIN && text_starts_with(inspection->location->key, right->prefix))
             return true;
     }
     return false;
 }
 
-static const struct file_right *find_right(const struct inspection *inspection, const char *key)
+static const struct file_right *find_right(const struct inspection *inspection, const char *key,
+                                           int64_t modified_ms)
 {
-    for (size_t i = 0; i < inspection->rights.count; i++)
-        if (text_starts_with(key, inspection->rights.items[i].prefix))
-            return &inspection->rights.items[i];
+    for (size_t i = 0; i < inspection->rights.count; i++) {
+        const struct file_right *right = &inspection->rights.items[i];
+        if (text_starts_with(key, right->prefix) && modified_ms >= right->written_from_ms)
+            return right;
+    }
     return NULL;
 }
 
@@ -90,7 +93,7 @@ static bool judge_file(struct inspection *inspection, struct arena *scratch, con
     const char *key = arena_printf(scratch, err, "%s%s/", inspection->location->key, file->name);
     if (!key)
         return false;
-    const struct file_right *right = find_right(inspection, key);
+    const struct file_right *right = find_right(inspection, key, file->modified_ms);
     if (right && right->written_by_ms == RIGHT_TO_NO_FILE)
         return fail_foreign(inspection, err);
     if (right && file->modified_ms <= right->written_by_ms)

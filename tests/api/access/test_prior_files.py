@@ -162,6 +162,55 @@ def test_the_files_of_an_expired_stage_stay_its_principals(mine, theirs, home, s
     mine.table().commit(build.create_commit(staged)).ok()
 
 
+def end_stages(cluster, namespace, is_pruned: bool):
+    change = "DELETE FROM staged_creates" if is_pruned else "UPDATE staged_creates SET expires_at = now()"
+    cluster.database.rows(f"{change} WHERE namespace = %s", namespace.joined)
+
+
+@pytest.mark.parametrize("is_pruned", [False, True])
+@pytest.mark.parametrize("place", ["a", "a/t", "a/t/metadata"])
+def test_a_stage_does_not_keep_a_revoked_right(admin, namespace, home, shared_cluster, place, is_pruned):
+    creator = admin.create_principal(create=namespace)
+    mine = namespace.via(creator.client)
+    table = made(mine.table(), location=f"{home}/a/t")
+    table.unregister().ok()
+    mine.table("staged").stage(location=f"{home}/{place}").ok()
+    end_stages(shared_cluster, namespace, is_pruned)
+
+    admin.revoke("manage", table, creator.name).ok(204)
+
+    mine.table().create(location=f"{home}/{place}").error(400, says=REFUSED)
+
+
+def test_stages_keep_their_own_files_where_anothers_table_was(namespace, mine, theirs, home, shared_cluster):
+    gone = made(theirs.table(), location=f"{home}/t")
+    local_path(gone.unregister().ok()["metadata-location"]).unlink()
+    for name in ("a", "b"):
+        mine.table().stage(location=f"{home}/t").ok()
+        backdate([put(f"{home}/t/data/{name}.parquet")], days=0)  # the kernel's clock for files lags
+        end_stages(shared_cluster, namespace, is_pruned=True)
+
+    theirs.table().create(location=f"{home}/t").error(400, says=REFUSED)
+    mine.table().create(location=f"{home}/t").ok()
+
+
+def test_a_stage_does_not_open_a_former_table_to_loads(admin, namespace, shared_cluster):
+    home = location_of(namespace)
+    creator = admin.create_principal(create=namespace)
+    mine = namespace.via(creator.client)
+    table, target = made(mine.table(), location=f"{home}/t"), made(mine.table("target"))
+    file = Sources(table.directory()).write({"id": [1]})
+    table.unregister().ok()
+    mine.table("staged").stage(location=f"{home}/t").ok()
+    end_stages(shared_cluster, namespace, is_pruned=True)
+    at_import = target.via(creator.at(shared_cluster.start(import_location=home).client()))
+    order(at_import, "load", sources=[file]).ok(202)
+
+    admin.revoke("manage", table, creator.name).ok(204)
+
+    order(at_import, "load", sources=[file]).error(403)
+
+
 def test_a_table_that_comes_and_goes_during_a_claim_is_noticed(admin, namespace, home, proxied, overtake):
     slow = namespace.table().via(admin.create_principal(create=namespace).at(proxied))
     overtake(
