@@ -2,9 +2,9 @@
 #include "base/json/read.h"
 #include "base/json/write.h"
 #include "base/varint.h"
-#include "iceberg/manifest/new_snapshot.h"
+#include "iceberg/manifest/manifest_builder.h"
+#include "iceberg/scan/task_page.h"
 #include "iceberg/table/retention.h"
-#include "iceberg/scan/scan.h"
 
 #include "fuzz.h"
 
@@ -68,30 +68,38 @@ static const struct table_metadata *take_table(struct trial *trial)
     return table_metadata_parse(trial->arena, trial->arena, take_part(trial), NULL, trial->err);
 }
 
-/* As a load that replaces the table's contents does. */
-static bool delete_entries(struct trial *trial, const struct table_metadata *table,
-                           const struct manifest *manifest, const struct manifest_file *listed)
+/* Keeps every other entry, and deletes the rest. */
+static bool rewrite(struct trial *trial, const struct table_metadata *table, const struct manifest *manifest,
+                    const struct manifest_file *listed)
 {
     struct arena *arena = trial->arena;
     struct partitioning partitioning;
     struct manifest_format format = {
         table->format_version, table_read_schema(arena, table, table->state.current_schema_id, trial->err),
         &partitioning};
-    struct manifest_row *rows;
-    struct manifest_file written;
-    struct slice bytes;
-    size_t count;
+    struct manifest_builder builder = {arena, arena, &format, 7};
     if (!format.schema ||
         !table_read_partitioning(arena, table, format.schema, listed->spec_id, &partitioning, trial->err) ||
-        !manifest_rows_deleted(arena, manifest, listed, &partitioning, 7, &rows, &count, trial->err) ||
-        (count && !manifest_write(arena, arena, &format, rows, count, &bytes, &written, trial->err)))
+        !manifest_builder_set_source(&builder, manifest, listed, trial->err))
         return false;
+    for (size_t i = 0; i < manifest->entries.count; i++) {
+        const struct manifest_entry *entry = &manifest->entries.items[i];
+        if (!(i % 2 ? manifest_builder_keep : manifest_builder_delete)(&builder, entry, trial->err))
+            return false;
+    }
+    struct new_manifest written;
+    struct slice bytes;
+    if (!manifest_builder_finish(&builder, &written, &bytes, trial->err))
+        return false;
+    int64_t count = written.sources.items->live_count;
     const struct manifest *again = count ? manifest_read(arena, arena, bytes, SIZE_MAX, trial->err) : NULL;
-    REQUIRE(trial, !count || (again && again->entry_counts[ENTRY_DELETED] == (int64_t)count));
+    REQUIRE(trial, !count || (again && (int64_t)again->entries.count == count &&
+                              again->entry_counts[ENTRY_DELETED] == written.sources.items->deleted_count));
     return true;
 }
 
-static bool plan(struct trial *trial, const struct table_metadata *table, struct scan *scan)
+static bool plan(struct trial *trial, const struct table_metadata *table, const struct scan_request *request,
+                 struct scan *scan)
 {
     struct arena *arena = trial->arena;
     struct slice schema = take_part(trial), page;
@@ -99,18 +107,21 @@ static bool plan(struct trial *trial, const struct table_metadata *table, struct
     struct scan_source data = {{"data", .sequence_number = 1}, 1};
     const struct manifest *manifest =
         manifest_read(arena, arena, take_file(trial, schema), MAX_LEN, trial->err);
-    size_t position = 0;
-    if (!manifest || !scan_add_deletes(scan, &deletes, manifest, trial->err) ||
-        !(manifest = manifest_read(arena, arena, take_file(trial, schema), MAX_LEN, trial->err)) ||
-        !scan_add_data(scan, &data, manifest, &position, trial->err))
+    if (!manifest || !scan_add_deletes(scan, &deletes, manifest, trial->err))
         return false;
-    struct buf *out = scan_finish(scan);
+    manifest = manifest_read(arena, arena, take_file(trial, schema), MAX_LEN, trial->err);
+    struct task_page *tasks = task_page_new(arena, scan, request, PAGE_SIZE, trial->err);
+    size_t position;
+    if (!manifest || !tasks || !scan_open_manifest(scan, &data, manifest, 0, trial->err) ||
+        !task_page_fill(tasks, &position, trial->err))
+        return false;
+    struct buf *out = task_page_finish(tasks);
     json_close_object(out);
     REQUIRE(trial, buf_finish_slice(out, &page));
     /* A partition's text may hold a NUL, which is valid JSON that our own parser refuses. */
     SCOPED(json_decref) json_t *parsed = json_loadb(page.data, page.len, JSON_ALLOW_NUL, NULL);
     REQUIRE(trial, parsed);
-    return delete_entries(trial, table, manifest, &data.file);
+    return rewrite(trial, table, manifest, &data.file);
 }
 
 static bool admit(struct trial *trial, struct scan *scan)
@@ -132,10 +143,9 @@ static void fuzz_scan(struct trial *trial)
     const struct table_metadata *table = take_table(trial);
     const json_t *json = table ? json_parse(trial->arena, take_part(trial), trial->err) : NULL;
     struct scan_request request;
-    struct scan *scan;
-    accepted(trial, json && scan_request_parse(trial->arena, json, table, NULL, &request, trial->err) &&
-                        (scan = scan_new(trial->arena, table, &request, PAGE_SIZE, trial->err)) &&
-                        plan(trial, table, scan) && admit(trial, scan));
+    bool is_parsed = json && scan_request_parse(trial->arena, json, table, NULL, &request, trial->err);
+    struct scan *scan = is_parsed ? scan_new(trial->arena, table, &request, trial->err) : NULL;
+    accepted(trial, scan && plan(trial, table, &request, scan) && admit(trial, scan));
 }
 
 static void fuzz_retention(struct trial *trial)

@@ -69,11 +69,13 @@ static bool publish(struct trial *trial, const struct table_metadata *table,
                     struct new_snapshot *snapshot)
 {
     struct arena *arena = trial->arena;
-    struct own_manifest own = {0};
+    struct manifest_builder entries = {arena, arena, format, snapshot->id};
+    struct snapshot_builder builder = {arena};
+    struct new_manifest own;
     struct slice bytes;
     row->entry.path = "/data";
-    row->entry.snapshot_id = snapshot->id;
-    if (!manifest_write(arena, arena, format, row, 1, &bytes, &own.listed, trial->err))
+    if (!manifest_builder_add(&entries, row, trial->err) ||
+        !manifest_builder_finish(&entries, &own, &bytes, trial->err))
         return false;
     const struct manifest *manifest = manifest_read(arena, arena, bytes, MAX_LEN, trial->err);
     REQUIRE(trial, manifest && manifest_check(manifest, &own.listed, trial->err));
@@ -81,10 +83,8 @@ static bool publish(struct trial *trial, const struct table_metadata *table,
     REQUIRE(trial, slice_equals(manifest->entries.items->stats, row->entry.stats));
 
     own.listed.path = "/manifest";
-    own_manifest_measure(&own, row, 1);
-    REQUIRE(trial, array_append(arena, &snapshot->own, own, trial->err));
-    const json_t *request = new_snapshot_request(arena, snapshot, table, &(struct manifest_list){0}, "/list",
-                                                 1, &bytes, trial->err);
+    REQUIRE(trial, snapshot_builder_add(&builder, &own, trial->err));
+    const json_t *request = new_snapshot_request(snapshot, &builder, table, "/list", 1, &bytes, trial->err);
     const struct table_commit *commit = request ? table_commit_parse(arena, request, trial->err) : NULL;
     REQUIRE(trial, !request || manifest_list_read(arena, arena, bytes, MAX_LEN, trial->err));
     return commit && table_commit_apply(arena, arena, commit, table, NULL,
@@ -98,7 +98,7 @@ static bool load(struct trial *trial, const struct table_metadata *table, struct
     if (!schema)
         return false;
     struct schema_growth growth = {arena, schema->root, table->state.last_column_id, table->format_version};
-    struct new_snapshot snapshot = {7, MAIN_BRANCH, .origin = {"by", "fuzzing"}};
+    struct new_snapshot snapshot = {7, MAIN_BRANCH, "append", .origin = {"by", "fuzzing"}};
     if (!parquet_extend_schema(arena, footer, &growth, trial->err) ||
         (growth.last_id != table->state.last_column_id &&
          !(schema = snapshot.new_schema = schema_growth_finish(&growth, schema, trial->err))) ||

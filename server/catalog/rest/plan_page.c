@@ -2,6 +2,7 @@
 
 #include "catalog/files/manifest_audit.h"
 #include "catalog/shared.h"
+#include "iceberg/scan/task_page.h"
 
 struct sources {
     struct scan_source *items;
@@ -14,10 +15,11 @@ struct planner {
     struct document *table;
     const struct scan_request *request;
     struct scan *scan;
+    struct task_page *page;
     struct sources data, deletes;
 };
 
-/* What a manifest says is not the fault of whoever asks for a plan. */
+/* A faulty manifest is a server error, since nothing is wrong with the request. */
 static bool fail_in_manifest(const struct manifest_file *file, struct error *err)
 {
     if (err->kind != ERR_BAD_REQUEST)
@@ -33,11 +35,22 @@ static bool read_batch(const struct planner *planner, struct manifest_batch *bat
            batch_check(batch, err);
 }
 
+/* The copy borrows nothing that is read later, so a scan over many snapshots need not hold all their lists.
+ */
+static bool keep_source(struct planner *planner, struct scan_source source, struct error *err)
+{
+    struct arena *arena = planner->env->arena;
+    struct sources *sources = source.file.holds_deletes ? &planner->deletes : &planner->data;
+    source.file.summaries = NULL;
+    source.file.path = arena_strdup(arena, source.file.path, err);
+    return source.file.path && array_append(arena, sources, source, err);
+}
+
 static bool choose_from_list(struct planner *planner, const struct reading *reading, struct error *err)
 {
     if (!audit_list(planner->env, planner->table, reading, FROM_CACHE_OR_STORAGE, err))
         return false;
-    /* A manifest that is listed as empty is passed over only if the summary bears the list out. */
+    /* A manifest that is listed as empty is skipped only if the summary confirms the list's counts. */
     int64_t file_count = reading->snapshot->file_count;
     bool trusts_counts = file_count != UNKNOWN_COUNT && file_count == manifest_list_live_count(reading->list);
     for (size_t i = 0; i < reading->list->files.count; i++) {
@@ -46,13 +59,7 @@ static bool choose_from_list(struct planner *planner, const struct reading *read
         if (scan_request_covers(planner->request, reading->snapshot, &source.file, trusts_counts) &&
             !scan_admits(planner->scan, &source.file, &admits, err))
             return fail_in_manifest(&source.file, err);
-
-        /* A scan over many snapshots would otherwise have to hold all of their lists. */
-        struct arena *arena = planner->env->arena;
-        struct sources *sources = source.file.holds_deletes ? &planner->deletes : &planner->data;
-        source.file.summaries = NULL;
-        if (admits && !((source.file.path = arena_strdup(arena, source.file.path, err)) &&
-                        array_append(arena, sources, source, err)))
+        if (admits && !keep_source(planner, source, err))
             return false;
     }
     return true;
@@ -106,11 +113,12 @@ static bool add_data(const struct planner *planner, struct plan_cursor *cursor, 
     if (!holder || !read_manifests(planner, &planner->data, cursor->manifest, holder, &batch, err))
         return false;
     for (size_t i = 0; i < batch.count; i++) {
-        const struct manifest *manifest = batch.readings[i].manifest;
-        if (!scan_add_data(planner->scan, &planner->data.items[cursor->manifest], manifest, &cursor->entry,
-                           err))
-            return fail_in_manifest(batch.readings[i].listed, err);
-        if ((*is_full = cursor->entry < manifest->entries.count))
+        const struct scan_source *source = &planner->data.items[cursor->manifest];
+        if (!scan_open_manifest(planner->scan, source, batch.readings[i].manifest, cursor->entry, err) ||
+            !task_page_fill(planner->page, &cursor->entry, err))
+            return fail_in_manifest(&source->file, err);
+        *is_full = cursor->entry != NOWHERE;
+        if (*is_full)
             break;
         *cursor = (struct plan_cursor){cursor->manifest + 1};
     }
@@ -121,15 +129,18 @@ struct buf *plan_page_make(struct env *env, struct document *table, const struct
                            struct plan_cursor *cursor, bool *has_more, struct error *err)
 {
     const struct catalog_options *options = &env->catalog->options;
-    struct planner planner = {env, table, request,
-                              scan_new(env->arena, table->table, request, options->plan_page_size, err)};
-    if (!planner.scan || !choose_manifests(&planner, err) ||
+    struct planner planner = {env, table, request, scan_new(env->arena, table->table, request, err)};
+    if (!planner.scan)
+        return NULL;
+    planner.page = task_page_new(env->arena, planner.scan, request, options->plan_page_size, err);
+    if (!planner.page || !choose_manifests(&planner, err) ||
         (cursor->manifest < planner.data.count && !add_deletes(&planner, err)))
         return NULL;
-    for (bool is_full = false; (*has_more = cursor->manifest < planner.data.count) && !is_full;) {
+    for (bool is_full = false; cursor->manifest < planner.data.count && !is_full;) {
         if (!add_data(&planner, cursor, &is_full, err))
             return NULL;
         is_full |= deadline_remaining_ms(env->deadline) < options->commit_timeout_ms / 2;
     }
-    return scan_finish(planner.scan);
+    *has_more = cursor->manifest < planner.data.count;
+    return task_page_finish(planner.page);
 }

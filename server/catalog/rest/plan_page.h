@@ -3,7 +3,7 @@
 
 #include "catalog/document.h"
 #include "catalog/env.h"
-#include "iceberg/scan/scan.h"
+#include "iceberg/scan/scan_request.h"
 
 /* Where a page begins: a data manifest among those that the scan reads, and an entry in it. */
 struct plan_cursor {

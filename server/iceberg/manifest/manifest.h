@@ -63,6 +63,12 @@ const struct manifest *manifest_read(struct arena *arena, struct arena *scratch,
 bool manifest_check(const struct manifest *manifest, const struct manifest_file *listed, struct error *err)
     MUST_CHECK;
 
+/* An early v1 snapshot names its manifests without a list, so only the header has their spec. */
+static inline int32_t manifest_spec_id(const struct manifest *manifest, const struct manifest_file *listed)
+{
+    return listed->length == UNKNOWN_COUNT ? manifest->spec_id : listed->spec_id;
+}
+
 static inline bool entry_is_deletion_vector(const struct manifest_entry *entry)
 {
     return entry->content == CONTENT_POSITION_DELETES && text_equals(entry->format, "puffin");

@@ -1,32 +1,15 @@
-/* A snapshot that the catalog makes itself: its manifest list, its summary, and the commit that adds it. */
+/* The commit that adds a snapshot which the catalog has built itself. */
 #pragma once
 
-#include "iceberg/manifest/manifest_write.h"
-#include "iceberg/manifest/totals.h"
+#include "iceberg/manifest/snapshot_builder.h"
 
-/* A manifest that has been written for the new snapshot, and what its files amount to. */
-struct own_manifest {
-    struct manifest_file listed;
-    struct totals totals;
-    bool defeats_batches; /* as one of its rows does */
-};
-
-void own_manifest_measure(struct own_manifest *manifest, const struct manifest_row *rows, size_t count);
-
-/* A manifest's live entries, as that snapshot's deletions. They borrow from it. */
-bool manifest_rows_deleted(struct arena *arena, const struct manifest *manifest,
-                           const struct manifest_file *listed, const struct partitioning *partitioning,
-                           int64_t snapshot_id, struct manifest_row **rows, size_t *count, struct error *err)
-    MUST_CHECK;
-
+/* What stays the same when the commit is retried. */
 struct new_snapshot {
     int64_t id;
     const char *branch;
-    bool replaces;                   /* `own` deletes all that the parent has */
+    const char *operation;           /* as the summary has it */
     const struct schema *new_schema; /* which becomes the current one; or NULL */
     struct property origin;          /* for the summary */
-    struct totals earlier;           /* of the parent's files that stay */
-    ARRAY(struct own_manifest) own;
 };
 
 /*
@@ -37,10 +20,10 @@ bool table_find_parent(struct arena *arena, const struct table_metadata *table, 
                        size_t *position, struct error *err) MUST_CHECK;
 
 /*
- * `inherited` is the parent's list, and is empty if there is no parent. Returns a CommitTableRequest for this
- * very table, which names `list_path`, and sets the bytes that belong there. Both are in the arena.
+ * Finishes the builder, whose parent is the one that table_find_parent gives. Returns a CommitTableRequest
+ * that is valid only for this version of the table, and sets the bytes to store at `list_path`. Both are in
+ * the builder's arena.
  */
-const json_t *new_snapshot_request(struct arena *arena, const struct new_snapshot *new,
-                                   const struct table_metadata *table, const struct manifest_list *inherited,
-                                   const char *list_path, int64_t now_ms, struct slice *list_bytes,
-                                   struct error *err) MUST_CHECK;
+const json_t *new_snapshot_request(const struct new_snapshot *new, const struct snapshot_builder *builder,
+                                   const struct table_metadata *table, const char *list_path, int64_t now_ms,
+                                   struct slice *list_bytes, struct error *err) MUST_CHECK;

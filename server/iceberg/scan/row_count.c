@@ -1,5 +1,6 @@
 #include "iceberg/scan/row_count.h"
 
+#include "iceberg/manifest/inheritance.h"
 #include "iceberg/scan/delete_index.h"
 
 /* The metadata column _file. */
@@ -35,7 +36,7 @@ struct row_counter *row_counter_new(struct arena *arena, const struct table_meta
 static struct layout *layout_of(struct row_counter *counter, const struct manifest_file *listed,
                                 const struct manifest *manifest, struct error *err)
 {
-    int32_t spec_id = listed->length == UNKNOWN_COUNT ? manifest->spec_id : listed->spec_id;
+    int32_t spec_id = manifest_spec_id(manifest, listed);
     for (size_t i = 0; i < counter->layouts.count; i++)
         if (counter->layouts.items[i]->partitioning.spec.id == spec_id)
             return counter->layouts.items[i];
@@ -64,8 +65,7 @@ static bool describe(struct layout *layout, const struct manifest_file *listed,
     *file = (struct scanned_file){
         .entry = entry,
         .partitioning = &layout->partitioning,
-        .sequence_number =
-            entry->sequence_number == INHERITED ? listed->sequence_number : entry->sequence_number,
+        .sequence_number = entry_sequence_number(entry, listed),
     };
     return buf_finish_slice(&layout->key, &file->partition_key);
 }

@@ -1,17 +1,26 @@
 #include "iceberg/scan/scan.h"
 
-#include "base/json/write.h"
-#include "iceberg/scan/delete_index.h"
+#include "iceberg/manifest/inheritance.h"
 #include "iceberg/scan/extent.h"
-#include "iceberg/scan/projection.h"
 
-/* A spec, and what was found of the last partition met in it, since neighbours tend to share theirs. */
+#include <assert.h>
+
+/* A partition spec, with the filter projected onto it and room for one partition. */
 struct layout {
     struct partitioning partitioning;
     const struct projection *projection;
     struct cell *cells;
-    bool is_admitted;
-    struct buf json, key, residual;
+};
+
+/* The place in a manifest. Neighbouring entries tend to share a partition, so the last one is remembered. */
+struct cursor {
+    const struct scan_source *source;
+    const struct manifest *manifest;
+    size_t position;
+    struct layout *layout;
+    const struct manifest_entry *decoded; /* the entry whose partition is in the layout's cells */
+    bool is_admitted;                     /* that partition may have matching rows */
+    bool has_key;                         /* it has yielded a file, and its key is in `partition_key` */
 };
 
 struct scan {
@@ -19,20 +28,19 @@ struct scan {
     const struct table_metadata *table;
     const struct scan_request *request;
     const struct schema *current_schema;
-    size_t page_size;
-    struct map layout_positions;
+    struct map layout_positions; /* by spec id */
     ARRAY(struct layout *) layouts;
 
     struct delete_index deletes;
-    size_t *references; /* for each of those, its place in `delete_files` plus 1; NULL until it is sealed */
-    size_t reference_count;
-    struct positions found;
-    struct buf page, delete_files, key_stats;
-    bool has_tasks;
+    bool is_sealed;
+
+    struct cursor cursor;
+    struct scan_task task;
+    struct buf partition_key, key_stats;
 };
 
 struct scan *scan_new(struct arena *arena, const struct table_metadata *table,
-                      const struct scan_request *request, size_t page_size, struct error *err)
+                      const struct scan_request *request, struct error *err)
 {
     struct scan *scan = arena_make(arena, struct scan, err);
     if (!scan)
@@ -41,35 +49,39 @@ struct scan *scan_new(struct arena *arena, const struct table_metadata *table,
                           table,
                           request,
                           request->schema,
-                          page_size,
-                          .page = buf_start(arena, err),
-                          .delete_files = buf_start(arena, err),
+                          .partition_key = buf_start(arena, err),
                           .key_stats = buf_start(arena, err)};
-    json_open_object(&scan->page, NULL);
-    json_open_array(&scan->page, "file-scan-tasks");
-    json_open_array(&scan->delete_files, NULL);
     int32_t current_id = table->state.current_schema_id;
     if (request->pins.schema_id != current_id)
         scan->current_schema = table_read_schema(arena, table, current_id, err);
-    return scan->current_schema && !scan->page.failed && !scan->delete_files.failed ? scan : NULL;
+    return scan->current_schema ? scan : NULL;
+}
+
+static struct layout *layout_new(const struct scan *scan, int32_t spec_id, struct error *err)
+{
+    struct arena *arena = scan->arena;
+    struct layout *layout = arena_make(arena, struct layout, err);
+    if (!layout || !table_read_partitioning(arena, scan->table, scan->current_schema, spec_id,
+                                            &layout->partitioning, err))
+        return NULL;
+    layout->projection = projection_new(arena, scan->request->filter, &layout->partitioning, err);
+    if (!layout->projection)
+        return NULL;
+    layout->cells = arena_array(arena, struct cell, layout->partitioning.spec.field_count, err);
+    return layout->cells ? layout : NULL;
 }
 
 static struct layout *find_layout(struct scan *scan, int32_t spec_id, struct error *err)
 {
-    struct arena *arena = scan->arena;
-    size_t *place = map_place(arena, &scan->layout_positions, key_of_id(spec_id), err);
-    if (!place || *place != NOWHERE)
-        return place ? scan->layouts.items[*place] : NULL;
-
-    struct layout *layout = arena_make(arena, struct layout, err);
-    if (!layout ||
-        !table_read_partitioning(arena, scan->table, scan->current_schema, spec_id, &layout->partitioning,
-                                 err) ||
-        !(layout->projection = projection_new(arena, scan->request->filter, &layout->partitioning, err)) ||
-        !(layout->cells = arena_array(arena, struct cell, layout->partitioning.spec.field_count, err)) ||
-        !array_append(arena, &scan->layouts, layout, err))
+    size_t *place = map_place(scan->arena, &scan->layout_positions, key_of_id(spec_id), err);
+    if (!place)
         return NULL;
-    layout->json = layout->key = layout->residual = buf_start(arena, err);
+    if (*place != NOWHERE)
+        return scan->layouts.items[*place];
+
+    struct layout *layout = layout_new(scan, spec_id, err);
+    if (!layout || !array_append(scan->arena, &scan->layouts, layout, err))
+        return NULL;
     *place = scan->layouts.count - 1;
     return layout;
 }
@@ -82,56 +94,53 @@ bool scan_admits(struct scan *scan, const struct manifest_file *file, bool *admi
     return layout || !file->summaries;
 }
 
-/* One pass through a manifest. */
-struct pass {
-    struct scan *scan;
-    const struct scan_source *source;
-    const struct manifest *manifest;
-    struct layout *layout;
-    const struct manifest_entry *previous; /* whose partition the layout holds */
-};
-
-static bool pass_start(struct pass *pass, struct error *err)
+static bool start_cursor(struct scan *scan, const struct scan_source *source, const struct manifest *manifest,
+                         size_t position, struct error *err)
 {
-    const struct manifest_file *file = &pass->source->file;
-    int32_t spec_id = file->length == UNKNOWN_COUNT ? pass->manifest->spec_id : file->spec_id;
-    return (pass->layout = find_layout(pass->scan, spec_id, err)) != NULL;
-}
-
-static bool shares_partition(const struct pass *pass, const struct manifest_entry *entry)
-{
-    for (size_t i = 0; pass->previous && i < pass->manifest->partition_ids.count; i++) {
-        struct slice a = pass->previous->partition[i], b = entry->partition[i];
-        if (a.data && b.data ? !slice_equals(a, b) : a.data != b.data)
-            return false;
-    }
-    return pass->previous != NULL;
-}
-
-static bool enter_partition(struct pass *pass, const struct manifest_entry *entry, struct error *err)
-{
-    struct layout *layout = pass->layout;
-    if (shares_partition(pass, entry))
-        return true;
-    pass->previous = entry;
-    if (!partition_read(&layout->partitioning, pass->manifest, entry, layout->cells, err))
+    struct layout *layout = find_layout(scan, manifest_spec_id(manifest, &source->file), err);
+    if (!layout)
         return false;
-    layout->is_admitted = projection_admits_partition(layout->projection, layout->cells);
-    layout->json.len = layout->key.len = layout->residual.len = 0;
+    scan->cursor = (struct cursor){source, manifest, position, layout};
+    scan->task.projection = layout->projection;
     return true;
 }
 
-static bool is_in_scan(const struct pass *pass, const struct manifest_entry *entry)
+static bool shares_partition(const struct cursor *cursor, const struct manifest_entry *entry)
 {
-    if (!pass->scan->request->is_incremental)
-        return entry->status != ENTRY_DELETED;
-    int64_t added_by =
-        entry->snapshot_id == INHERITED ? pass->source->file.added_snapshot_id : entry->snapshot_id;
-    return entry->status == ENTRY_ADDED && added_by == pass->source->snapshot_id;
+    if (!cursor->decoded)
+        return false;
+    for (size_t i = 0; i < cursor->manifest->partition_ids.count; i++) {
+        struct slice a = cursor->decoded->partition[i], b = entry->partition[i];
+        if (a.data && b.data ? !slice_equals(a, b) : a.data != b.data)
+            return false;
+    }
+    return true;
 }
 
-/* An equality delete file may have columns beside its keys, which say nothing of the rows that go. */
-static struct slice stats_that_count(struct scan *scan, const struct manifest_entry *entry)
+static bool enter_partition(struct cursor *cursor, const struct manifest_entry *entry, struct error *err)
+{
+    struct layout *layout = cursor->layout;
+    if (shares_partition(cursor, entry))
+        return true;
+    if (!partition_read(&layout->partitioning, cursor->manifest, entry, layout->cells, err))
+        return false;
+    cursor->decoded = entry;
+    cursor->is_admitted = projection_admits_partition(layout->projection, layout->cells);
+    cursor->has_key = false;
+    return true;
+}
+
+static bool is_in_scan(const struct scan *scan, const struct manifest_entry *entry)
+{
+    const struct scan_source *source = scan->cursor.source;
+    if (!scan->request->is_incremental)
+        return entry->status != ENTRY_DELETED;
+    return entry->status == ENTRY_ADDED && entry_snapshot_id(entry, &source->file) == source->snapshot_id;
+}
+
+/* An equality delete file may have columns beside its keys, which say nothing about the rows that it deletes.
+ */
+static struct slice stats_for_filter(struct scan *scan, const struct manifest_entry *entry)
 {
     if (entry->content != CONTENT_EQUALITY_DELETES)
         return entry->stats;
@@ -147,141 +156,104 @@ static bool might_have_rows(struct scan *scan, const struct manifest_entry *entr
 {
     const struct filter *filter = scan->request->filter;
     return filter->test.operation == ALWAYS || entry->record_count < 0 ||
-           (entry->record_count && filter_might_match(filter, stats_that_count(scan, entry)));
+           (entry->record_count && filter_might_match(filter, stats_for_filter(scan, entry)));
 }
 
-static void write_partition(const struct scan *scan, struct layout *layout)
+/* Makes the cursor's entry the task's file. */
+static bool take_file(struct scan *scan, const struct manifest_entry *entry, struct error *err)
 {
-    if (scan->request->avoids_nulls && partition_has_null(&layout->partitioning, layout->cells))
-        buf_append_text(&layout->json, "[]");
-    else
-        partition_write(&layout->json, NULL, &layout->partitioning, layout->cells);
-}
-
-/* Leaves `file->entry` NULL if the entry is not wanted. The file borrows from the layout. */
-static bool examine(struct pass *pass, const struct manifest_entry *entry, struct scanned_file *file,
-                    struct error *err)
-{
-    const struct manifest_file *listed = &pass->source->file;
-    struct layout *layout = pass->layout;
-    *file = (struct scanned_file){0};
-    if (!is_in_scan(pass, entry))
-        return true;
-    if ((entry->content != CONTENT_DATA) != listed->holds_deletes)
-        return fail(err, ERR_BAD_REQUEST, "the content of %s is not that of its manifest", entry->path);
-    if (entry->sequence_number == INHERITED && entry->status != ENTRY_ADDED && listed->sequence_number)
-        return fail(err, ERR_BAD_REQUEST, "%s has no sequence number", entry->path);
-    if (!enter_partition(pass, entry, err))
-        return false;
-    if (!layout->is_admitted || !might_have_rows(pass->scan, entry))
-        return true;
-
-    if (!layout->json.len) {
-        write_partition(pass->scan, layout);
-        partition_append_key(&layout->key, &layout->partitioning, layout->cells);
-        projection_write_residual(&layout->residual, NULL, layout->projection, layout->cells);
+    struct cursor *cursor = &scan->cursor;
+    struct scanned_file *file = &scan->task.file;
+    scan->task.position = cursor->position++;
+    scan->task.repeats_partition = cursor->has_key;
+    if (!cursor->has_key) {
+        file->partitioning = &cursor->layout->partitioning;
+        file->cells = cursor->layout->cells;
+        scan->partition_key.len = 0;
+        partition_append_key(&scan->partition_key, file->partitioning, file->cells);
+        if (scan->partition_key.failed)
+            return false;
+        file->partition_key = (struct slice){scan->partition_key.data, scan->partition_key.len};
+        cursor->has_key = true;
     }
-    *file = (struct scanned_file){
-        .entry = entry,
-        .partitioning = &layout->partitioning,
-        .sequence_number =
-            entry->sequence_number == INHERITED ? listed->sequence_number : entry->sequence_number,
-        .first_row_id =
-            listed->first_row_id == NO_ROW_ID || listed->holds_deletes ? NO_ROW_ID : entry->first_row_id,
-        .partition_json = {layout->json.data, layout->json.len},
-        .partition_key = {layout->key.data, layout->key.len},
-    };
-    if (listed->first_row_id != NO_ROW_ID && !listed->holds_deletes && entry->first_row_id == INHERITED &&
-        __builtin_add_overflow(listed->first_row_id, entry->rows_before, &file->first_row_id))
-        return fail(err, ERR_BAD_REQUEST, "the row ids of %s do not fit in 64 bits", entry->path);
-    return !layout->json.failed && !layout->key.failed && !layout->residual.failed;
+    file->entry = entry;
+    file->sequence_number = entry_sequence_number(entry, &cursor->source->file);
+    return entry_first_row_id(entry, &cursor->source->file, &file->first_row_id, err);
 }
 
-static bool keep_slice(struct arena *arena, struct slice *slice, struct error *err)
+/* Moves on to the next data or delete file that the filter does not rule out. At the end its entry is NULL.
+ */
+static inline bool next_file(struct scan *scan, struct error *err)
 {
-    return (slice->data = arena_copy(arena, slice->data, slice->len, err)) != NULL;
+    struct cursor *cursor = &scan->cursor;
+    for (; cursor->position < cursor->manifest->entries.count; cursor->position++) {
+        const struct manifest_entry *entry = &cursor->manifest->entries.items[cursor->position];
+        if (!is_in_scan(scan, entry))
+            continue;
+        if (!entry_check(entry, &cursor->source->file, err) || !enter_partition(cursor, entry, err))
+            return false;
+        if (cursor->is_admitted && might_have_rows(scan, entry))
+            return take_file(scan, entry, err);
+    }
+    scan->task.file.entry = NULL;
+    return !scan->key_stats.failed;
+}
+
+/* The cursor reuses its room for each partition, so a file that is to last needs a copy. */
+static bool copy_partition(struct arena *arena, struct scanned_file *file, struct error *err)
+{
+    struct slice *key = &file->partition_key;
+    file->cells =
+        arena_copy(arena, file->cells, file->partitioning->spec.field_count * sizeof *file->cells, err);
+    key->data = file->cells ? arena_copy(arena, key->data, key->len, err) : NULL;
+    return key->data != NULL;
 }
 
 bool scan_add_deletes(struct scan *scan, const struct scan_source *source, const struct manifest *manifest,
                       struct error *err)
 {
-    struct pass pass = {scan, source, manifest};
-    if (!pass_start(&pass, err))
+    assert(!scan->is_sealed);
+    if (!start_cursor(scan, source, manifest, 0, err))
         return false;
-    for (size_t i = 0; i < manifest->entries.count; i++) {
-        struct scanned_file file;
-        if (!examine(&pass, &manifest->entries.items[i], &file, err) ||
-            (file.entry && !(keep_slice(scan->arena, &file.partition_json, err) &&
-                             keep_slice(scan->arena, &file.partition_key, err) &&
-                             array_append(scan->arena, &scan->deletes.files, file, err))))
-            return false;
-    }
-    return true;
-}
-
-/* A page lists the delete files that its own tasks refer to. */
-static void write_references(struct scan *scan)
-{
-    json_open_array(&scan->page, "delete-file-references");
-    for (size_t i = 0; i < scan->found.count; i++) {
-        size_t position = scan->found.items[i];
-        if (!scan->references[position]) {
-            scan->references[position] = ++scan->reference_count;
-            scanned_file_write(&scan->delete_files, NULL, &scan->deletes.files.items[position],
-                               &scan->request->stats_fields);
-        }
-        json_write_int(&scan->page, NULL, (int64_t)scan->references[position] - 1);
-    }
-    json_close_array(&scan->page);
-}
-
-static bool write_task(struct scan *scan, const struct layout *layout, const struct scanned_file *file,
-                       struct error *err)
-{
-    struct buf *page = &scan->page;
-    if (!delete_index_find(scan->arena, &scan->deletes, scan->current_schema, file, &scan->found, err))
-        return false;
-    json_open_object(page, NULL);
-    scanned_file_write(page, "data-file", file, &scan->request->stats_fields);
-    if (scan->found.count)
-        write_references(scan);
-    json_write_raw(page, "residual-filter", (struct slice){layout->residual.data, layout->residual.len});
-    json_close_object(page);
-    scan->has_tasks = true;
-    return !page->failed && !scan->delete_files.failed;
-}
-
-bool scan_add_data(struct scan *scan, const struct scan_source *source, const struct manifest *manifest,
-                   size_t *position, struct error *err)
-{
-    struct pass pass = {scan, source, manifest};
-    if (!pass_start(&pass, err) ||
-        (!scan->references &&
-         !(delete_index_seal(scan->arena, &scan->deletes, err) &&
-           (scan->references = arena_array(scan->arena, size_t, scan->deletes.files.count, err)))))
-        return false;
-
-    for (; *position < manifest->entries.count; ++*position) {
-        struct scanned_file file;
-        if (!examine(&pass, &manifest->entries.items[*position], &file, err))
-            return false;
-        if (!file.entry)
-            continue;
-        /* Delete files do not count, or each task that shares many would get a page of its own. */
-        if (scan->has_tasks && scan->page.len >= scan->page_size)
+    struct scanned_file *file = &scan->task.file;
+    while (next_file(scan, err)) {
+        if (!file->entry)
+            return true;
+        if (!scan->task.repeats_partition && !copy_partition(scan->arena, file, err))
             break;
-        if (!write_task(scan, pass.layout, &file, err))
-            return false;
+        if (!array_append(scan->arena, &scan->deletes.files, *file, err))
+            break;
     }
-    return true;
+    return false;
 }
 
-struct buf *scan_finish(struct scan *scan)
+bool scan_open_manifest(struct scan *scan, const struct scan_source *source, const struct manifest *manifest,
+                        size_t position, struct error *err)
 {
-    json_close_array(&scan->page);
-    json_close_array(&scan->delete_files);
-    scan->page.failed |= scan->delete_files.failed || scan->key_stats.failed;
-    json_write_raw(&scan->page, "delete-files",
-                   (struct slice){scan->delete_files.data, scan->delete_files.len});
-    return &scan->page;
+    if (!start_cursor(scan, source, manifest, position, err))
+        return false;
+    if (!scan->is_sealed)
+        scan->is_sealed = delete_index_seal(scan->arena, &scan->deletes, err);
+    return scan->is_sealed;
+}
+
+bool scan_next_task(struct scan *scan, const struct scan_task **task, struct error *err)
+{
+    struct scan_task *next = &scan->task;
+    if (!next_file(scan, err))
+        return false;
+    *task = next->file.entry ? next : NULL;
+    return !*task || !scan->deletes.files.count ||
+           delete_index_find(scan->arena, &scan->deletes, scan->current_schema, &next->file, &next->deletes,
+                             err);
+}
+
+size_t scan_delete_file_count(const struct scan *scan)
+{
+    return scan->deletes.files.count;
+}
+
+const struct scanned_file *scan_delete_file(const struct scan *scan, size_t position)
+{
+    return &scan->deletes.files.items[position];
 }

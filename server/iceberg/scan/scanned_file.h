@@ -11,17 +11,13 @@ struct scanned_file {
     const struct manifest_entry *entry;
     const struct partitioning *partitioning;
     int64_t sequence_number;
-    int64_t first_row_id;        /* or NO_ROW_ID */
-    struct slice partition_json; /* as partition_write has it */
-    struct slice partition_key;  /* as partition_append_key has it */
+    int64_t first_row_id;       /* or NO_ROW_ID */
+    const struct cell *cells;   /* its partition */
+    struct slice partition_key; /* as partition_append_key has it */
 };
 
 /* The one data file that a position delete file is about. Without data if it may be about several. */
 struct slice entry_referenced_path(const struct manifest_entry *entry);
-
-/* As the REST protocol has it. Statistics are written for `stats_fields` and a delete file's keys. */
-void scanned_file_write(struct buf *out, const char *key, const struct scanned_file *file,
-                        const struct map *stats_fields);
 
 /* Whether a column is among those by which a delete file finds rows. */
 bool entry_has_key(const struct manifest_entry *entry, int32_t id);

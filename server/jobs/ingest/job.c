@@ -75,7 +75,8 @@ bool load_run(struct run *run, struct error *err)
     struct load_job load = {run, .mutex = PTHREAD_MUTEX_INITIALIZER};
     if (!begin(&load, err))
         return false;
-    load.snapshot = (struct new_snapshot){new_snapshot_id(), load.request.branch, load.request.replaces,
+    load.snapshot = (struct new_snapshot){new_snapshot_id(), load.request.branch,
+                                          load.request.replaces ? "overwrite" : "append",
                                           .origin = {JOB_ID_KEY, run->lease.job_id.text}};
 
     bool is_surveyed = load_survey(&load, err);

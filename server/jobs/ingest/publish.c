@@ -7,86 +7,97 @@
 
 #include <assert.h>
 
-/* A manifest of ours that deletes what one of the table's has. */
+/* A new manifest, which deletes all files of one of the parent's. */
 struct deletion {
-    struct own_manifest manifest;
+    struct new_manifest manifest;
     struct own_file *file; /* NULL if there was nothing to delete */
 };
 
-/* What is written once serves every try at the commit. Only the list is new each time. */
+/* Manifests are written once and serve every attempt at the commit. Only the list is new each time. */
 struct publication {
     struct proposal proposal;
     struct load_job *load;
     const char *folder;
-    size_t addition_count; /* at the head of the snapshot's own manifests */
+    struct new_manifest additions;
     ARRAY(struct deletion) deletions;
-    struct map deletion_positions; /* by the path of the manifest that each is for */
+    struct map deletion_positions; /* by the path of the parent's manifest */
     struct recount recount;
 };
 
-static bool write_file(const struct load_job *load, struct own_file *file, struct slice bytes,
-                       struct error *err)
-{
-    file->is_begun = true;
-    return storage_create(load->run->env.warehouse->storage, &file->location, bytes, FOLDER_MAY_BE_NEW, err);
-}
-
-static bool write_manifest(const struct publication *publication, const struct manifest_format *format,
-                           const struct manifest_row *rows, size_t count, struct own_manifest *manifest,
-                           struct own_file **file, struct error *err)
+/* A manifest without entries is not stored, and `*file` is then NULL. */
+static bool store_manifest(const struct publication *publication, struct manifest_builder *builder,
+                           struct new_manifest *manifest, struct own_file **file, struct error *err)
 {
     struct load_job *load = publication->load;
-    struct arena *arena = load->run->env.arena;
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
     struct slice bytes;
-    if (!scratch || !(*file = load_name_file(load, publication->folder, "avro", err)) ||
-        !manifest_write(arena, scratch, format, rows, count, &bytes, &manifest->listed, err))
+    *file = NULL;
+    if (!manifest_builder_finish(builder, manifest, &bytes, err))
         return false;
+    if (!bytes.len)
+        return true;
+
+    *file = load_name_file(load, publication->folder, "avro", err);
+    if (!*file)
+        return false;
+    (*file)->is_begun = true;
     manifest->listed.path = (*file)->location.text;
-    own_manifest_measure(manifest, rows, count);
-    return write_file(load, *file, bytes, err);
+    return storage_create(load->run->env.warehouse->storage, &(*file)->location, bytes, FOLDER_MAY_BE_NEW,
+                          err);
 }
 
 static bool write_additions(struct publication *publication, struct error *err)
 {
     struct load_job *load = publication->load;
-    struct own_manifest manifest = {0};
+    struct arena *arena = load->run->env.arena;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
+    if (!scratch)
+        return false;
+    struct manifest_builder builder = {arena, scratch, &load->format, load->snapshot.id};
+    for (size_t i = 0; i < load->rows.count; i++)
+        if (!manifest_builder_add(&builder, &load->rows.items[i], err))
+            return false;
     struct own_file *file;
-    publication->addition_count = load->rows.count > 0;
-    return !load->rows.count || (write_manifest(publication, &load->format, load->rows.items,
-                                                load->rows.count, &manifest, &file, err) &&
-                                 array_append(load->run->env.arena, &load->snapshot.own, manifest, err));
+    return store_manifest(publication, &builder, &publication->additions, &file, err);
 }
 
-static bool write_deletion(struct publication *publication, struct arena *scratch,
-                           const struct table_metadata *table, const struct reading *reading,
-                           struct error *err)
+static bool remember_deletion(struct publication *publication, const struct deletion *deletion,
+                              struct error *err)
+{
+    struct arena *arena = publication->load->run->env.arena;
+    const char *path = deletion->manifest.sources.items->path;
+    size_t *position = map_place(arena, &publication->deletion_positions, key_of_name(path), err);
+    if (!position)
+        return false;
+    *position = publication->deletions.count;
+    return array_append(arena, &publication->deletions, *deletion, err);
+}
+
+static bool write_deletion(struct publication *publication, const struct table_metadata *table,
+                           const struct reading *reading, struct error *err)
 {
     struct load_job *load = publication->load;
     struct arena *arena = load->run->env.arena;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
+    const struct manifest *source = reading->manifest;
     struct partitioning partitioning;
     struct manifest_format format = {table->format_version, load->format.schema, &partitioning};
-    struct deletion deletion = {0};
-    struct manifest_row *rows;
-    size_t count, *position;
-    const char *path;
-    int32_t spec_id = reading->listed->length < 0 ? reading->manifest->spec_id : reading->listed->spec_id;
-    if (!table_read_partitioning(scratch, table, format.schema, spec_id, &partitioning, err) ||
-        !manifest_rows_deleted(scratch, reading->manifest, reading->listed, &partitioning, load->snapshot.id,
-                               &rows, &count, err) ||
-        (count &&
-         !write_manifest(publication, &format, rows, count, &deletion.manifest, &deletion.file, err)) ||
-        !(path = arena_strdup(arena, reading->listed->path, err)) ||
-        !(position =
-              map_place(arena, &publication->deletion_positions, (struct key){0, slice_of(path)}, err)))
+    struct manifest_builder builder = {arena, scratch, &format, load->snapshot.id};
+    int32_t spec_id = manifest_spec_id(source, reading->listed);
+    if (!scratch || !table_read_partitioning(scratch, table, format.schema, spec_id, &partitioning, err) ||
+        !manifest_builder_set_source(&builder, source, reading->listed, err))
         return false;
-    *position = publication->deletions.count;
-    return array_append(arena, &publication->deletions, deletion, err);
+    for (size_t i = 0; i < source->entries.count; i++)
+        if (!manifest_builder_delete(&builder, &source->entries.items[i], err))
+            return false;
+
+    struct deletion deletion;
+    return store_manifest(publication, &builder, &deletion.manifest, &deletion.file, err) &&
+           remember_deletion(publication, &deletion, err);
 }
 
 static size_t find_deletion(const struct publication *publication, const struct manifest_file *listed)
 {
-    return map_get(&publication->deletion_positions, (struct key){0, slice_of(listed->path)});
+    return map_get(&publication->deletion_positions, key_of_name(listed->path));
 }
 
 static bool write_missing_deletions(struct publication *publication, struct document *base,
@@ -103,51 +114,51 @@ static bool write_missing_deletions(struct publication *publication, struct docu
             !batch_check(&batch, err))
             return false;
         for (size_t i = 0; i < batch.count; i++)
-            if (!run_carry_on(run, err) ||
-                !write_deletion(publication, holder, base->table, &batch.readings[i], err))
+            if (!run_carry_on(run, err) || !write_deletion(publication, base->table, &batch.readings[i], err))
                 return false;
     }
     return true;
 }
 
-/* Engines' incremental reads and their own expiry learn from these which files went. */
+/* Each file gets a deleted entry, from which engines' incremental reads and expiry learn that it has gone. */
 static bool delete_all(struct publication *publication, struct document *base,
-                       const struct manifest_list *list, struct error *err)
+                       struct snapshot_builder *builder, struct error *err)
 {
-    struct load_job *load = publication->load;
+    const struct manifest_list *list = &builder->parent;
     if (!write_missing_deletions(publication, base, list, err))
         return false;
+    /* Some may have been written for an earlier parent, and are not needed for this one. */
     for (size_t i = 0; i < publication->deletions.count; i++)
         if (publication->deletions.items[i].file)
             publication->deletions.items[i].file->is_superseded = true;
 
-    load->snapshot.own.count = publication->addition_count;
     for (size_t i = 0; i < list->files.count; i++) {
         size_t position = find_deletion(publication, &list->files.items[i]);
         assert(position < publication->deletions.count);
         const struct deletion *deletion = &publication->deletions.items[position];
-        if (!deletion->file || !deletion->file->is_superseded)
-            continue;
-        deletion->file->is_superseded = false;
-        if (!array_append(load->run->env.arena, &load->snapshot.own, deletion->manifest, err))
+        if (deletion->file && !deletion->file->is_superseded)
+            continue; /* the list names this manifest twice */
+        if (deletion->file)
+            deletion->file->is_superseded = false;
+        if (!snapshot_builder_add(builder, &deletion->manifest, err))
             return false;
     }
     return true;
 }
 
-/* Reads the list of the snapshot that the load would follow, and sets the new snapshot's own manifests. */
-static bool build_on(struct publication *publication, struct arena *scratch, struct document *base,
-                     struct manifest_list *inherited, struct error *err)
+/* Fills an empty builder for a commit on top of `base`. */
+static bool build_on(struct publication *publication, struct document *base, struct snapshot_builder *builder,
+                     struct error *err)
 {
     struct load_job *load = publication->load;
-    struct snapshot_outline parent;
-    struct manifest_batch batch = {0};
+    struct arena *scratch = builder->arena;
     size_t position;
-    *inherited = (struct manifest_list){0};
-    load->snapshot.earlier = (struct totals){0};
-    if (!table_find_parent(scratch, base->table, load->request.branch, &position, err))
+    if (!snapshot_builder_add(builder, &publication->additions, err) ||
+        !table_find_parent(scratch, base->table, load->request.branch, &position, err))
         return false;
     if (position != NOWHERE) {
+        struct snapshot_outline parent;
+        struct manifest_batch batch = {0};
         if (!table_read_snapshot(scratch, base->table, position, &parent, err) ||
             !batch_add_list(&batch, &parent) ||
             !batch_read(&batch, &load->run->env, scratch, base, FROM_STORAGE, err) ||
@@ -155,10 +166,10 @@ static bool build_on(struct publication *publication, struct arena *scratch, str
             !audit_list(&load->run->env, base, batch.readings, FROM_STORAGE, err))
             return false;
         if (!load->request.replaces)
-            return load_recount(load, &publication->recount, scratch, base, batch.readings, inherited, err);
-        *inherited = *batch.readings->list;
+            return load_recount(load, &publication->recount, base, batch.readings, builder, err);
+        builder->parent = *batch.readings->list;
     }
-    return !load->request.replaces || delete_all(publication, base, inherited, err);
+    return !load->request.replaces || delete_all(publication, base, builder, err);
 }
 
 static struct slice text_of(const struct table_metadata *table, enum section_id section, int64_t id)
@@ -167,7 +178,10 @@ static struct slice text_of(const struct table_metadata *table, enum section_id 
     return position == NOWHERE ? slice_of("") : section_text_at(&table->sections[section], position);
 }
 
-/* The files were matched to these. After a register or a removal, an id may stand for something else. */
+/*
+ * Whether files that were written for one version of the table fit the other. Schemas and specs are compared
+ * by their text, since an id can be reused after a register or a removal.
+ */
 static bool has_same_shape(const struct table_metadata *a, const struct table_metadata *b)
 {
     return a->format_version == b->format_version &&
@@ -191,19 +205,17 @@ static bool make_change(struct proposal *proposal, struct arena *scratch, struct
     if (!has_same_shape(draft->table, load->run->document->table))
         return fail(err, ERR_UNAVAILABLE,
                     "The table's columns, partitioning or format version changed meanwhile");
-    struct manifest_list inherited;
+    struct snapshot_builder builder = {scratch};
     if (!load_check_replaceable(load, scratch, draft, err) ||
-        !load_confirm_skips(load, scratch, draft, err) ||
-        !build_on(publication, scratch, draft, &inherited, err))
+        !load_confirm_skips(load, scratch, draft, err) || !build_on(publication, draft, &builder, err))
         return false;
 
     const struct own_file *list = load_name_file(load, publication->folder, "list.avro", err);
     if (!list)
         return false;
     change->file.location = list->location;
-    const json_t *request =
-        new_snapshot_request(scratch, &load->snapshot, draft->table, &inherited, list->location.text,
-                             clock_now_ms(), &change->file.content, err);
+    const json_t *request = new_snapshot_request(&load->snapshot, &builder, draft->table, list->location.text,
+                                                 clock_now_ms(), &change->file.content, err);
     change->commit = request ? table_commit_parse(scratch, request, err) : NULL;
     return change->commit != NULL;
 }
@@ -220,13 +232,13 @@ static void end_job(struct change *change, const struct proposal *proposal)
     change_end_lease(change, &ended.lease, &outcome);
 }
 
-/* Most of a replacement's or a recount's work is done here, so that other writers do not wait for it. */
+/* Writes deletions and recounts before the commit joins the table's queue, where other writers would wait. */
 static bool prepare_commit(struct publication *publication, struct error *err)
 {
     struct run *run = publication->load->run;
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->env.arena, err);
-    struct manifest_list inherited;
-    return scratch && build_on(publication, scratch, run->document, &inherited, err);
+    struct snapshot_builder builder = {scratch};
+    return scratch && build_on(publication, run->document, &builder, err);
 }
 
 bool load_publish(struct load_job *load, struct error *err)

@@ -36,14 +36,13 @@ static bool tally_new_manifests(struct run *run, struct recount *recount, struct
     return true;
 }
 
-bool load_recount(struct load_job *load, struct recount *recount, struct arena *scratch,
-                  struct document *base, const struct reading *parent, struct manifest_list *inherited,
-                  struct error *err)
+bool load_recount(struct load_job *load, struct recount *recount, struct document *base,
+                  const struct reading *parent, struct snapshot_builder *builder, struct error *err)
 {
     const struct manifest_list *list = parent->list;
-    struct totals *totals = &load->snapshot.earlier;
-    *inherited = *list;
-    if (!totals_read(scratch, base->table, parent->snapshot->id, totals, err))
+    struct totals *totals = &builder->parent_totals;
+    builder->parent = *list;
+    if (!totals_read(builder->arena, base->table, parent->snapshot->id, totals, err))
         return false;
     if (totals_agree(totals, list))
         return true;
@@ -51,7 +50,7 @@ bool load_recount(struct load_job *load, struct recount *recount, struct arena *
     if (!tally_new_manifests(load->run, recount, base, list, err))
         return false;
     *totals = (struct totals){0};
-    *inherited = (struct manifest_list){0};
+    builder->parent = (struct manifest_list){0};
     for (size_t i = 0; i < list->files.count; i++) {
         struct manifest_file file = list->files.items[i];
         size_t position = find_tally(recount, &file);
@@ -61,7 +60,7 @@ bool load_recount(struct load_job *load, struct recount *recount, struct arena *
             totals_add(totals, &recount->tallies.items[position].live);
             manifest_file_correct(&file, &recount->tallies.items[position]);
         }
-        if (!array_append(scratch, &inherited->files, file, err))
+        if (!array_append(builder->arena, &builder->parent.files, file, err))
             return false;
     }
     return true;

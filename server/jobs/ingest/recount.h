@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "jobs/ingest/job.h"
 #include "catalog/files/manifest_batch.h"
+#include "jobs/ingest/job.h"
 
 /* Remembers each manifest, so that a later try at the commit reads only new ones. A zeroed one is empty. */
 struct recount {
@@ -13,10 +13,7 @@ struct recount {
     struct map positions; /* by path */
 };
 
-/*
- * Sets the list to build on, which is in `scratch` or borrows from the reading, and the earlier totals of the
- * load's snapshot.
- */
-bool load_recount(struct load_job *load, struct recount *recount, struct arena *scratch,
-                  struct document *base, const struct reading *parent, struct manifest_list *inherited,
-                  struct error *err) MUST_CHECK;
+/* Sets the builder's parent list, which may borrow from the reading, and the parent's totals. */
+bool load_recount(struct load_job *load, struct recount *recount, struct document *base,
+                  const struct reading *parent, struct snapshot_builder *builder, struct error *err)
+    MUST_CHECK;

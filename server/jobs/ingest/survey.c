@@ -123,7 +123,6 @@ static bool plan_copy(struct load_job *load, struct arena *scratch, const struct
     if (__builtin_add_overflow(run->progress.rows, file->footer->row_count, &run->progress.rows))
         return fail(err, ERR_BAD_REQUEST, "the files have more rows than can be counted");
     row.entry.path = copy.file->location.text;
-    row.entry.snapshot_id = load->snapshot.id;
     return array_append(arena, &load->copies, copy, err) && array_append(arena, &load->rows, row, err) &&
            note_loaded(load, file->source, row.entry.path, err);
 }
