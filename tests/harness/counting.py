@@ -8,15 +8,18 @@ from harness.upkeep import WAREHOUSE
 
 POSITION_DELETES = 1
 DELETED_PATH_FIELD_ID = 2147483546
+DUCKDB_PATH_FIELD_ID = 2147483646
 
 
 def rows_file(location: str, count: int) -> dict:
     return data_file(location) | {"record_count": count}
 
 
-def position_deletes(location: str, count: int, about: str | None = None) -> dict:
+def position_deletes(
+    location: str, count: int, about: str | None = None, field_id: int = DELETED_PATH_FIELD_ID
+) -> dict:
     """Without `about`, the manifest does not say which data files it names."""
-    bounds = about and [{"key": DELETED_PATH_FIELD_ID, "value": about.encode()}]
+    bounds = about and [{"key": field_id, "value": about.encode()}]
     members = {"record_count": count, "lower_bounds": bounds, "upper_bounds": bounds}
     return data_file(location, content=POSITION_DELETES) | members
 

@@ -3,9 +3,6 @@
 #include "iceberg/manifest/inheritance.h"
 #include "iceberg/scan/delete_index.h"
 
-/* The metadata column _file. */
-#define FILE_PATH_FIELD_ID 2147483646
-
 /* A spec, and room for the partition of one file. */
 struct layout {
     struct partitioning partitioning;
@@ -70,22 +67,6 @@ static bool describe(struct layout *layout, const struct manifest_file *listed,
     return buf_finish_slice(&layout->key, &file->partition_key);
 }
 
-/* DuckDB gives the bounds of a position delete file's paths under the id of _file. */
-static bool adopt_file_bounds(struct arena *arena, struct scanned_file *file, struct error *err)
-{
-    struct column_stats paths = column_stats_find(file->entry->stats, FILE_PATH_FIELD_ID);
-    struct slice path = paths.bounds[BOUND_LOWER];
-    if (file->entry->referenced_path || !path.len || !slice_equals(path, paths.bounds[BOUND_UPPER]))
-        return true;
-    struct manifest_entry *entry = arena_make(arena, struct manifest_entry, err);
-    if (!entry)
-        return false;
-    *entry = *file->entry;
-    entry->referenced_path = arena_printf(arena, err, "%.*s", SLICE_ARGS(path));
-    file->entry = entry;
-    return entry->referenced_path != NULL;
-}
-
 bool row_counter_add_deletes(struct row_counter *counter, const struct manifest_file *listed,
                              const struct manifest *manifest, struct error *err)
 {
@@ -96,8 +77,7 @@ bool row_counter_add_deletes(struct row_counter *counter, const struct manifest_
         struct scanned_file file;
         if (manifest->entries.items[i].status == ENTRY_DELETED)
             continue;
-        if (!describe(layout, listed, manifest, &manifest->entries.items[i], &file, err) ||
-            !adopt_file_bounds(counter->arena, &file, err))
+        if (!describe(layout, listed, manifest, &manifest->entries.items[i], &file, err))
             return false;
         struct slice *key = &file.partition_key;
         key->data = arena_copy(counter->arena, key->data, key->len, err);

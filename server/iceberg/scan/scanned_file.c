@@ -1,5 +1,8 @@
 #include "iceberg/scan/scanned_file.h"
 
+/* The metadata column _file. DuckDB puts the bounds of a position delete file's paths under this id. */
+#define FILE_PATH_FIELD_ID 2147483646
+
 struct slice entry_referenced_path(const struct manifest_entry *entry)
 {
     if (entry->content != CONTENT_POSITION_DELETES)
@@ -7,9 +10,10 @@ struct slice entry_referenced_path(const struct manifest_entry *entry)
     if (entry->referenced_path)
         return slice_of(entry->referenced_path);
     struct column_stats paths = column_stats_find(entry->stats, DELETED_PATH_FIELD_ID);
-    bool is_one =
-        paths.bounds[BOUND_UPPER].data && slice_equals(paths.bounds[BOUND_LOWER], paths.bounds[BOUND_UPPER]);
-    return is_one ? paths.bounds[BOUND_LOWER] : (struct slice){0};
+    if (!paths.bounds[BOUND_LOWER].data)
+        paths = column_stats_find(entry->stats, FILE_PATH_FIELD_ID);
+    struct slice lower = paths.bounds[BOUND_LOWER];
+    return lower.len && slice_equals(lower, paths.bounds[BOUND_UPPER]) ? lower : (struct slice){0};
 }
 
 bool entry_has_key(const struct manifest_entry *entry, int32_t id)

@@ -7,6 +7,7 @@ import pytest
 from pyiceberg.catalog import load_catalog
 
 from harness import build
+from harness.counting import DELETED_PATH_FIELD_ID, DUCKDB_PATH_FIELD_ID, position_deletes
 from harness.lake import Lake, data_file, manifests_of, rows_of
 from harness.paths import local_path
 from harness.upkeep import fetch_tasks, pages, paths_in, plan, planned, run_job
@@ -143,6 +144,19 @@ def test_each_page_has_the_delete_files_of_its_own_tasks(table, lake, small_page
         for task in page["file-scan-tasks"]
     ]
     assert seen == [[deletes], [deletes], []]
+
+
+@pytest.mark.parametrize("field_id", [DELETED_PATH_FIELD_ID, DUCKDB_PATH_FIELD_ID])
+def test_position_deletes_for_one_file_go_with_that_file_alone(table, lake, field_id):
+    first, second, deletes = (lake.new_file() for _ in range(3))
+    lake.commit([first, second])
+    lake.commit([position_deletes(deletes, 1, about=second, field_id=field_id)])
+    page = plan(table).ok()
+    references = {
+        task["data-file"]["file-path"]: task.get("delete-file-references") for task in page["file-scan-tasks"]
+    }
+    assert references == {first: None, second: [0]}
+    assert [file["file-path"] for file in page["delete-files"]] == [deletes]
 
 
 def test_a_cancelled_plan_gives_no_more(table, numbered, small_pages):
