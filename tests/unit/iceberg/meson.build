@@ -1,5 +1,5 @@
 iceberg_support = declare_dependency(
-  link_with: static_library('iceberg_support', 'support.c', dependencies: [iceberg, cmocka]),
+  link_with: static_library('iceberg_support', 'manifests.c', 'support.c', dependencies: [iceberg, cmocka]),
   dependencies: [iceberg, cmocka],
 )
 
@@ -7,8 +7,11 @@ iceberg_tests = {
   'allocation': ['-Wl,--wrap=realloc', '-Wl,--wrap=calloc'],
   'fixtures': [],
   'generated': [],
+  'manifest': [],
   'scale': [],
+  'scan': [],
   'schema': [],
+  'snapshot_builder': [],
   'table_commit': [],
   'table_create': [],
   'table_parse': [],
