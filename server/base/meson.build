@@ -24,6 +24,7 @@ base = declare_dependency(
     'hash_set.c',
     'http_client.c',
     'keyring.c',
+    'lru.c',
     'map.c',
     'metrics.c',
     'parallel.c',

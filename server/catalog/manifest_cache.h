@@ -9,8 +9,6 @@
 #include "base/uuid.h"
 #include "iceberg/manifest/manifest.h"
 
-#include <sys/queue.h>
-
 /* Immutable once it is filled in, and shared by counted references. */
 struct decoded {
     struct arena *arena; /* owns it and all that it points to */
@@ -22,9 +20,6 @@ struct decoded {
         const struct manifest_list *list;
         const struct manifest *manifest;
     };
-
-    LIST_ENTRY(decoded) link; /* these two are the cache's */
-    TAILQ_ENTRY(decoded) recency;
 };
 
 /* An empty one with one reference, on the budget of `sibling`. */
@@ -42,7 +37,7 @@ struct manifest_cache *manifest_cache_new(struct arena *arena, size_t max_size, 
 struct decoded *manifest_cache_find(struct manifest_cache *cache, const struct uuid *relation_id,
                                     const char *path, bool is_list);
 
-/* Keeps it if it fits. Its arena has left its budget. */
+/* Keeps it if it fits. The caller has taken its arena off the budget with arena_leave_budget. */
 void manifest_cache_keep(struct manifest_cache *cache, struct decoded *decoded);
 
 size_t manifest_cache_size(struct manifest_cache *cache);

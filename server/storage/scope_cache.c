@@ -1,61 +1,45 @@
 #include "storage/scope_cache.h"
 
 #include "base/crypto.h"
-#include "base/thread.h"
-
-#include <sys/queue.h>
-
-enum {
-    BUCKET_COUNT = 256 /* one for each first byte of a key */
-};
+#include "base/lru.h"
 
 struct entry {
     struct arena *arena; /* owns the entry */
     struct sha256 key;
     struct credential_cache *credential;
     atomic_size_t references; /* the cache's, until it evicts the entry, and one for each user */
-    LIST_ENTRY(entry) in_bucket;
-    TAILQ_ENTRY(entry) by_age;
 };
 
 struct scope_cache {
-    pthread_mutex_t mutex;
-    size_t count;
-    size_t capacity;
-    TAILQ_HEAD(, entry) by_age; /* the one used longest ago comes first */
-    LIST_HEAD(, entry) buckets[BUCKET_COUNT];
+    struct lru *entries; /* each has the size 1 */
 };
 
-static void entry_release(struct entry *entry)
+static void entry_retain(void *value)
 {
+    struct entry *entry = value;
+    atomic_fetch_add(&entry->references, 1);
+}
+
+static void entry_release(void *value)
+{
+    struct entry *entry = value;
     if (atomic_fetch_sub(&entry->references, 1) == 1)
         arena_free(entry->arena);
 }
 
 DEFINE_CLEANUP(struct entry *, entry_release)
 
-static void release_all(void *object)
-{
-    struct scope_cache *cache = object;
-    for (struct entry *entry = TAILQ_FIRST(&cache->by_age), *next; entry; entry = next) {
-        next = TAILQ_NEXT(entry, by_age);
-        entry_release(entry);
-    }
-    pthread_mutex_destroy(&cache->mutex);
-}
-
 struct scope_cache *scope_cache_new(struct arena *arena, size_t capacity, struct error *err)
 {
     struct scope_cache *cache = arena_make(arena, struct scope_cache, err);
     if (!cache)
         return NULL;
-    pthread_mutex_init(&cache->mutex, NULL);
-    cache->capacity = capacity;
-    TAILQ_INIT(&cache->by_age);
-    return arena_defer(arena, release_all, cache, err) ? cache : NULL;
+    cache->entries = lru_new(arena, &(struct lru_type){entry_retain, entry_release}, capacity, 1, err);
+    return cache->entries ? cache : NULL;
 }
 
-/* By spelling, since the keys of a configuration may quote a location's host. */
+/* Two spellings of one location get different keys, since a vended configuration may name the host as spelt.
+ */
 static bool make_key(struct arena *arena, const struct access_scope *scope, struct sha256 *key,
                      struct error *err)
 {
@@ -72,42 +56,29 @@ static struct entry *entry_new(const struct sha256 *key, struct error *err)
 {
     SCOPED(arena_free) struct arena *arena = arena_new(NULL, err);
     struct entry *entry = arena ? arena_make(arena, struct entry, err) : NULL;
-    if (!entry || !(entry->credential = credential_cache_new(arena, err)))
+    struct credential_cache *credential = entry ? credential_cache_new(arena, err) : NULL;
+    if (!credential)
         return NULL;
-    entry->key = *key;
-    entry->references = 1;
-    entry->arena = TAKE(arena);
+    *entry = (struct entry){TAKE(arena), *key, credential, 1};
     return entry;
 }
 
-static void evict_oldest(struct scope_cache *cache)
+static bool has_key(const void *value, const void *key)
 {
-    struct entry *oldest = TAILQ_FIRST(&cache->by_age);
-    TAILQ_REMOVE(&cache->by_age, oldest, by_age);
-    LIST_REMOVE(oldest, in_bucket);
-    cache->count--;
-    entry_release(oldest);
+    const struct entry *entry = value;
+    return memcmp(&entry->key, key, sizeof entry->key) == 0;
 }
 
-static struct entry *acquire(struct scope_cache *cache, const struct sha256 *key, struct error *err)
+/* Threads that miss at the same time all get the entry that was added first, and so share one fetch. */
+static struct entry *acquire(struct scope_cache *cache, const struct sha256 *digest, struct error *err)
 {
-    LOCK(&cache->mutex);
-    struct entry *entry = LIST_FIRST(&cache->buckets[key->bytes[0]]);
-    while (entry && memcmp(&entry->key, key, sizeof *key) != 0)
-        entry = LIST_NEXT(entry, in_bucket);
-    if (entry) {
-        TAILQ_REMOVE(&cache->by_age, entry, by_age);
-    } else {
-        if (!(entry = entry_new(key, err)))
-            return NULL;
-        LIST_INSERT_HEAD(&cache->buckets[key->bytes[0]], entry, in_bucket);
-        cache->count++;
-    }
-    TAILQ_INSERT_TAIL(&cache->by_age, entry, by_age);
-    entry->references++;
-    if (cache->count > cache->capacity)
-        evict_oldest(cache);
-    return entry;
+    struct lru_key key = {.matches = has_key, .wanted = digest};
+    memcpy(&key.hash, digest->bytes, sizeof key.hash);
+    struct entry *found = lru_find(cache->entries, key);
+    if (found)
+        return found;
+    SCOPED(entry_release) struct entry *fresh = entry_new(digest, err);
+    return fresh ? lru_add(cache->entries, key, fresh, 1) : NULL;
 }
 
 bool scope_cache_get(struct scope_cache *cache, const struct access_scope *scope,
