@@ -14,6 +14,39 @@ static void close_catalog(void *object)
     db_free(catalog->db);
 }
 
+static bool make_shared_state(struct arena *arena, struct catalog *catalog, struct error *err)
+{
+    const struct catalog_options *options = &catalog->options;
+    catalog->cache = cache_new(arena, options->cache_size, err);
+    if (!catalog->cache)
+        return false;
+    catalog->manifests = manifest_cache_new(arena, options->manifest_cache_size, err);
+    if (!catalog->manifests)
+        return false;
+
+    /* At most half of the workers may wait for storage, and at most half in the queues of tables. */
+    catalog->warehouses = warehouses_new(arena, options->max_workers / 2, err);
+    if (!catalog->warehouses)
+        return false;
+    catalog->queues = queues_new(arena, options->max_workers / 2, err);
+    return catalog->queues != NULL;
+}
+
+static bool open_database(struct arena *arena, struct catalog *catalog, struct error *err)
+{
+    const struct catalog_options *options = &catalog->options;
+    if (!arena_defer(arena, close_catalog, catalog, err))
+        return false;
+    catalog->db = db_new(&options->db, err);
+    if (!catalog->db)
+        return false;
+    catalog->auth = auth_new(arena, &options->auth, catalog->db, err);
+    if (!catalog->auth)
+        return false;
+    catalog->batcher = batcher_new(&options->db, options->lookup_threads, err);
+    return catalog->batcher != NULL;
+}
+
 struct catalog *catalog_open(struct arena *arena, const struct catalog_options *options, struct error *err)
 {
     struct catalog *catalog = arena_make(arena, struct catalog, err);
@@ -21,14 +54,7 @@ struct catalog *catalog_open(struct arena *arena, const struct catalog_options *
         return NULL;
     catalog->options = *options;
 
-    /* Half of the workers may wait in queues, and half for storage. Neither half is ever quite used up. */
-    bool ok = (catalog->cache = cache_new(arena, options->cache_size, err)) &&
-              (catalog->manifests = manifest_cache_new(arena, options->manifest_cache_size, err)) &&
-              (catalog->warehouses = warehouses_new(arena, options->max_workers / 2, err)) &&
-              (catalog->queues = queues_new(arena, options->max_workers / 2, err)) &&
-              arena_defer(arena, close_catalog, catalog, err) && (catalog->db = db_new(&options->db, err)) &&
-              (catalog->auth = auth_new(arena, &options->auth, catalog->db, err)) &&
-              (catalog->batcher = batcher_new(&options->db, options->lookup_threads, err)) &&
+    bool ok = make_shared_state(arena, catalog, err) && open_database(arena, catalog, err) &&
               janitor_start(arena, catalog, err);
     return ok ? catalog : NULL;
 }

@@ -6,7 +6,7 @@
 #include "db/db.h"
 #include "iceberg/names.h"
 
-/* The strings must outlive the catalog. */
+/* Most are settings, which cli/daemon/settings.c describes. The strings must outlive the catalog. */
 struct catalog_options {
     struct db_options db;
     struct auth_options auth;

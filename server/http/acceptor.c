@@ -16,7 +16,7 @@ enum {
 static void turn_away(struct server *server, int socket)
 {
     struct error err;
-    error_set(&err, ERR_UNAVAILABLE, "The limit of %u connections is reached (--max-connections)",
+    error_set(&err, ERR_UNAVAILABLE, "The limit of %zu connections is reached (--max-connections)",
               server->options.max_connections);
     log_event(LOG_WARNING, "a connection was turned away", LOG_CAUSE(&err));
     if (!server->options.tls.key)

@@ -9,7 +9,7 @@ struct server_options {
     int listener; /* a listening socket, which stays the caller's */
     struct tls_identity tls;
     unsigned io_threads;
-    unsigned max_connections;
+    size_t max_connections;
     size_t max_workers;
     size_t max_body_size;
     struct budget *budget;       /* for requests in flight */

@@ -22,6 +22,7 @@ static const struct quantity {
     struct unit units[9]; /* ends with a row that has no suffix */
 } quantities[] = {
     [SETTING_NUMBER] = {"a whole number", {{"", 1}}},
+    [SETTING_COUNT] = {"a whole number", {{"", 1}}},
     [SETTING_SIZE] = {"a size in B, KB, MB or GB",
                       {{"", 1},
                        {"B", 1},
@@ -77,6 +78,15 @@ static bool assign_choice(const struct setting *setting, struct slice text, int 
     return fail(err, ERR_BAD_REQUEST, "'%.*s' is not one of: %s", SLICE_ARGS(text), setting->placeholder);
 }
 
+static bool assign_size(const struct setting *setting, struct slice text, size_t *value, struct error *err)
+{
+    int64_t quantity;
+    if (!settings_parse_quantity(setting, text, &quantity, err))
+        return false;
+    *value = (size_t)MIN((uint64_t)quantity, SIZE_MAX);
+    return true;
+}
+
 static bool assign_value(struct arena *arena, const struct source *source, struct slice text, void *value,
                          struct error *err)
 {
@@ -99,6 +109,9 @@ static bool assign_value(struct arena *arena, const struct source *source, struc
         return array_append(arena, (struct text_list *)value, copy, err);
     case SETTING_CHOICE:
         return assign_choice(source->setting, slice_trim(text), value, err);
+    case SETTING_COUNT:
+    case SETTING_SIZE:
+        return assign_size(source->setting, slice_trim(text), value, err);
     default:
         return settings_parse_quantity(source->setting, slice_trim(text), value, err);
     }

@@ -25,7 +25,8 @@ enum setting_type {
     SETTING_LIST,     /* struct text_list: a repeated flag, or a variable with commas */
     SETTING_CHOICE,   /* int: the position among the alternatives of `placeholder`, or -1 when unset */
     SETTING_NUMBER,   /* int64_t */
-    SETTING_SIZE,     /* int64_t bytes, written like 256MB */
+    SETTING_COUNT,    /* size_t */
+    SETTING_SIZE,     /* size_t bytes, written like 256MB */
     SETTING_DURATION, /* int64_t milliseconds, written like 30s */
     SETTING_SWITCH,   /* bool: a flag without a value */
 

@@ -20,22 +20,25 @@ static const char *data_dir_open(struct arena *arena, const struct daemon_settin
     return NULL;
 }
 
-bool database_open(struct arena *arena, const struct daemon_settings *settings, struct database *database,
+bool database_open(struct arena *arena, struct daemon_settings *settings, struct database *database,
                    struct error *err)
 {
-    *database = (struct database){.options = {.url = settings->database_url,
-                                              .connections = (size_t)settings->database_connections,
-                                              .timeout_ms = settings->database_timeout_ms}};
-    database->options.most_waiting_readers = (size_t)settings->max_workers / 2;
+    *database = (struct database){0};
+    struct db_options *options = &settings->catalog.db;
+    options->url = settings->database_url;
+    options->most_waiting_readers = settings->catalog.max_workers / 2;
     if (!settings->database_url) {
         const char *data_dir = data_dir_open(arena, settings, err);
-        int64_t shared_buffers = memory_for_shared_buffers(cgroup_memory_limit(""));
-        if (!data_dir || !(database->private_server = private_postgres_start(
-                               arena, data_dir, settings->postgres_bin_dir, shared_buffers, err)))
+        if (!data_dir)
             return false;
-        database->options.url = private_postgres_url(database->private_server);
+        int64_t shared_buffers = memory_for_shared_buffers(cgroup_memory_limit(""));
+        database->private_server =
+            private_postgres_start(arena, data_dir, settings->postgres_bin_dir, shared_buffers, err);
+        if (!database->private_server)
+            return false;
+        options->url = private_postgres_url(database->private_server);
     }
-    if (db_migrate(&database->options, &database->migration, err))
+    if (db_migrate(options, &database->migration, err))
         return true;
     if (settings->database_url && err->kind == ERR_UNAVAILABLE)
         error_prefix(err, "--database-url");

@@ -6,10 +6,10 @@
 #include "db/private_postgres.h"
 
 struct database {
-    struct db_options options;
     struct private_postgres *private_server; /* NULL with --database-url; stops when the arena is freed */
     struct migration_report migration;
 };
 
-bool database_open(struct arena *arena, const struct daemon_settings *settings, struct database *database,
+/* Starts it if it is private, migrates it, and completes `settings->catalog.db`. */
+bool database_open(struct arena *arena, struct daemon_settings *settings, struct database *database,
                    struct error *err) MUST_CHECK;

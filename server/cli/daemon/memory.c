@@ -5,9 +5,9 @@
 
 #define KB INT64_C(1024)
 #define MB (1024 * KB)
+#define UNSET SIZE_MAX
 
 enum {
-    UNSET = -1,
     LIMIT_PER_SHARED_BUFFERS = 16,
     BUDGET_PER_METADATA = 4, /* a file is held as text and as a document, and a commit makes another */
 };
@@ -20,28 +20,30 @@ static const int64_t usual_metadata_size = 256 * MB;
 
 #define AT(member) offsetof(struct daemon_settings, member)
 
-/* They leave a sixteenth to the gaps in the heap. */
-static const struct share {
+/* The shares add up to 15 sixteenths. The rest allows for fragmentation of the heap. */
+static const struct allotment {
     size_t offset;
     int64_t sixteenths;
     int64_t unit_size; /* in bytes, of each thing that the setting counts */
     int64_t most;
 } shares[] = {
-    {AT(memory_budget), 8, 1, 1024 * MB},      {AT(cache_size), 2, 1, 256 * MB},
-    {AT(manifest_cache_size), 2, 1, 256 * MB}, {AT(max_connections), 2, 48 * KB, 10000},
-    {AT(max_workers), 1, 64 * KB, 1024},
+    {AT(memory_budget), 8, 1, 1024 * MB},
+    {AT(catalog.cache_size), 2, 1, 256 * MB},
+    {AT(catalog.manifest_cache_size), 2, 1, 256 * MB},
+    {AT(server.max_connections), 2, 48 * KB, 10000},
+    {AT(catalog.max_workers), 1, 64 * KB, 1024},
 };
 
-static int64_t *value_of(struct daemon_settings *settings, const struct share *share)
+static size_t *value_of(struct daemon_settings *settings, const struct allotment *share)
 {
-    return (int64_t *)(void *)((char *)settings + share->offset);
+    return (size_t *)(void *)((char *)settings + share->offset);
 }
 
 void memory_unset_settings(struct daemon_settings *settings)
 {
     for (size_t i = 0; i < COUNT_OF(shares); i++)
         *value_of(settings, &shares[i]) = UNSET;
-    settings->max_metadata_size = UNSET;
+    settings->catalog.max_metadata_size = UNSET;
 }
 
 int64_t memory_for_shared_buffers(int64_t limit)
@@ -62,15 +64,18 @@ static int64_t left_to_share(const struct daemon_settings *settings)
 void memory_fit_settings(struct daemon_settings *settings)
 {
     int64_t sixteenth = MAX(left_to_share(settings), least_to_share) / 16;
-    if (settings->max_metadata_size == UNSET) {
+    if (settings->catalog.max_metadata_size == UNSET) {
         /* No commit may write a file that the budget could not read again. */
-        int64_t budget = MAX(settings->memory_budget, sixteenth * shares[0].sixteenths);
-        settings->max_metadata_size = MIN(budget / BUDGET_PER_METADATA, usual_metadata_size);
+        int64_t budget = sixteenth * shares[0].sixteenths;
+        if (settings->memory_budget != UNSET)
+            budget = MAX(budget, (int64_t)settings->memory_budget);
+        settings->catalog.max_metadata_size = (size_t)MIN(budget / BUDGET_PER_METADATA, usual_metadata_size);
     }
 
-    for (const struct share *share = shares; share < shares + COUNT_OF(shares); share++)
+    for (const struct allotment *share = shares; share < shares + COUNT_OF(shares); share++)
         if (*value_of(settings, share) == UNSET)
-            *value_of(settings, share) = MIN(sixteenth * share->sixteenths / share->unit_size, share->most);
+            *value_of(settings, share) =
+                (size_t)MIN(sixteenth * share->sixteenths / share->unit_size, share->most);
 }
 
 void memory_log_settings(struct daemon_settings *settings)
@@ -78,16 +83,16 @@ void memory_log_settings(struct daemon_settings *settings)
     if (settings->memory_limit == NO_MEMORY_LIMIT)
         return;
     int64_t needed = 0;
-    for (const struct share *share = shares; share < shares + COUNT_OF(shares); share++)
-        needed += *value_of(settings, share) * share->unit_size;
+    for (const struct allotment *share = shares; share < shares + COUNT_OF(shares); share++)
+        needed += (int64_t)*value_of(settings, share) * share->unit_size;
     bool fits = needed <= left_to_share(settings);
     log_event(fits ? LOG_INFO : LOG_WARNING,
               fits ? "memory is limited" : "the settings need more memory than the limit allows",
               LOG_NUMBER("memory_limit", settings->memory_limit),
-              LOG_NUMBER("memory_budget", settings->memory_budget),
-              LOG_NUMBER("cache_size", settings->cache_size),
-              LOG_NUMBER("manifest_cache_size", settings->manifest_cache_size),
-              LOG_NUMBER("max_metadata_size", settings->max_metadata_size),
-              LOG_NUMBER("max_connections", settings->max_connections),
-              LOG_NUMBER("max_workers", settings->max_workers));
+              LOG_NUMBER("memory_budget", (int64_t)settings->memory_budget),
+              LOG_NUMBER("cache_size", (int64_t)settings->catalog.cache_size),
+              LOG_NUMBER("manifest_cache_size", (int64_t)settings->catalog.manifest_cache_size),
+              LOG_NUMBER("max_metadata_size", (int64_t)settings->catalog.max_metadata_size),
+              LOG_NUMBER("max_connections", (int64_t)settings->server.max_connections),
+              LOG_NUMBER("max_workers", (int64_t)settings->catalog.max_workers));
 }

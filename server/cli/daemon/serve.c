@@ -46,30 +46,34 @@ static bool read_settings(struct arena *arena, char *const *arguments, struct da
         return false;
     settings->memory_limit = cgroup_memory_limit("");
     memory_fit_settings(settings);
-    return typed_locations(arena, "--allow-location", &settings->allowed_locations, err) &&
-           typed_locations(arena, "--import-location", &settings->import_locations, err) &&
-           (!settings->warehouse ||
-            (settings->warehouse = typed_location(arena, "--warehouse", settings->warehouse, err)));
+    if (!typed_locations(arena, "--allow-location", &settings->catalog.allowed_locations, err) ||
+        !typed_locations(arena, "--import-location", &settings->catalog.import_locations, err))
+        return false;
+    if (!settings->warehouse)
+        return true;
+    settings->warehouse = typed_location(arena, "--warehouse", settings->warehouse, err);
+    return settings->warehouse != NULL;
 }
 
 /* Where and to whom the daemon is open. */
 struct entrance {
-    struct tls_identity tls;
     struct listener *listener;
-    struct auth_options auth;
     struct bootstrap bootstrap;
 };
 
-static bool prepare_entrance(struct arena *arena, const struct daemon_settings *settings,
-                             struct entrance *entrance, struct error *err)
+/* Also gives the server its socket and certificate, and the catalog its mode of authentication. */
+static bool prepare_entrance(struct arena *arena, struct daemon_settings *settings, struct entrance *entrance,
+                             struct error *err)
 {
+    struct server_options *server = &settings->server;
     if (!bootstrap_parse(arena, settings->bootstrap_credential, &entrance->bootstrap, err) ||
-        !tls_identity_read(arena, settings->tls_cert, settings->tls_key, &entrance->tls, err))
+        !tls_identity_read(arena, settings->tls_cert, settings->tls_key, &server->tls, err))
         return false;
-    if (!listener_bind(arena, settings->listen, entrance->tls.key, &entrance->listener, err))
+    if (!listener_bind(arena, settings->listen, server->tls.key, &entrance->listener, err))
         return fail_within(err, "--listen");
+    server->listener = entrance->listener->socket;
 
-    bool expects_sign_in = settings->bootstrap_credential || settings->oidc.issuer;
+    bool expects_sign_in = settings->bootstrap_credential || settings->catalog.auth.oidc.issuer;
     enum auth_mode mode = settings->auth >= 0 ? (enum auth_mode)settings->auth
                           : expects_sign_in || !entrance->listener->is_loopback ? AUTH_OAUTH
                                                                                 : AUTH_THIS_MACHINE;
@@ -77,23 +81,29 @@ static bool prepare_entrance(struct arena *arena, const struct daemon_settings *
         log_event(LOG_WARNING,
                   "nobody has to sign in, so the bootstrap credential and the OIDC issuer are ignored",
                   LOG_TEXT("auth", "none"));
-    entrance->auth = (struct auth_options){mode, settings->token_lifetime_ms, settings->oidc};
-    entrance->auth.oidc.max_waiting = (size_t)settings->max_workers / WORKERS_PER_OIDC_WAITER;
+    settings->catalog.auth.mode = mode;
     return true;
+}
+
+static const char *wanted_warehouse(struct arena *arena, const struct daemon_settings *settings,
+                                    struct error *err)
+{
+    if (settings->warehouse)
+        return settings->warehouse;
+    const char *folder = arena_printf(arena, err, "%s/warehouse", settings->data_dir);
+    return folder ? typed_location(arena, "--data-dir", folder, err) : NULL;
 }
 
 static bool open_warehouse(struct arena *arena, const struct daemon_settings *settings,
                            struct catalog *catalog, const char **location, struct error *err)
 {
-    const char *wanted = settings->warehouse;
-    if (!wanted && (!(wanted = arena_printf(arena, err, "%s/warehouse", settings->data_dir)) ||
-                    !(wanted = typed_location(arena, "--data-dir", wanted, err))))
-        return false;
-    json_t *request = json_adopt(arena, json_object(), err), *storage;
+    const char *wanted = wanted_warehouse(arena, settings, err);
+    json_t *request = wanted ? json_adopt(arena, json_object(), err) : NULL;
     if (!request || !typed_member(request, "location", wanted, err) ||
-        !typed_member(request, "storage-access", settings->storage_access, err) ||
-        !(storage = typed_object(request, "storage", err)) ||
-        !typed_pairs(arena, "--storage", &settings->storage, storage, err))
+        !typed_member(request, "storage-access", settings->storage_access, err))
+        return false;
+    json_t *storage = typed_object(request, "storage", err);
+    if (!storage || !typed_pairs(arena, "--storage", &settings->storage, storage, err))
         return false;
 
     bool created;
@@ -117,54 +127,31 @@ static unsigned count_io_threads(void)
     return (unsigned)MIN(cores, MAX_IO_THREADS);
 }
 
-static struct catalog_options catalog_options_from(const struct daemon_settings *settings,
-                                                   const struct entrance *entrance,
-                                                   const struct database *database, struct budget *budget)
+/* Fills in the options that follow from the settings or from the machine. */
+static bool complete_options(struct arena *arena, struct daemon_settings *settings, struct error *err)
 {
-    return (struct catalog_options){
-        .budget = budget,
-        .db = database->options,
-        .auth = entrance->auth,
-        .allowed_locations = settings->allowed_locations,
-        .import_locations = settings->import_locations,
-        .lookup_threads = MAX(count_io_threads() / IO_THREADS_PER_LOOKUP_THREAD, 1),
-        .max_workers = (size_t)settings->max_workers,
-        .cache_size = (size_t)settings->cache_size,
-        .manifest_cache_size = (size_t)settings->manifest_cache_size,
-        .plan_page_size = (size_t)settings->plan_page_size,
-        .max_metadata_size = (size_t)settings->max_metadata_size,
-        .commit_timeout_ms = settings->commit_timeout_ms,
-        .history_retention_ms = settings->history_retention_ms,
-        .idempotency_lifetime_ms = settings->idempotency_lifetime_ms,
-        .staged_lifetime_ms = settings->staged_lifetime_ms,
-        .drop_grace_ms = settings->drop_grace_ms,
-        .orphan_age_ms = settings->orphan_age_ms,
-        .job_workers = (size_t)settings->job_workers,
-        .job_poll_ms = settings->job_poll_ms,
-        .job_lease_ms = settings->job_lease_ms,
-    };
-}
+    struct budget *budget = arena_make(arena, struct budget, err);
+    if (!budget)
+        return false;
+    budget->limit = settings->memory_budget;
+    budget->headroom = budget->limit / BUDGET_PER_HEADROOM;
 
-static struct server_options server_options_from(const struct daemon_settings *settings,
-                                                 const struct entrance *entrance, struct budget *budget)
-{
-    return (struct server_options){
-        .listener = entrance->listener->socket,
-        .tls = entrance->tls,
-        .io_threads = count_io_threads(),
-        .max_connections = (unsigned)settings->max_connections,
-        .max_workers = (size_t)settings->max_workers,
-        .max_body_size = (size_t)settings->max_body_size,
-        .budget = budget,
-        .idle_timeout_ms = settings->idle_timeout_ms,
-    };
+    struct catalog_options *catalog = &settings->catalog;
+    struct server_options *server = &settings->server;
+    server->budget = budget;
+    server->io_threads = count_io_threads();
+    server->max_workers = catalog->max_workers;
+    catalog->budget = budget;
+    catalog->lookup_threads = MAX(server->io_threads / IO_THREADS_PER_LOOKUP_THREAD, 1);
+    catalog->auth.oidc.max_waiting = catalog->max_workers / WORKERS_PER_OIDC_WAITER;
+    return secret_key_open(arena, settings, &catalog->keyring, err);
 }
 
 /*
  * Cached documents are made on one thread and freed on another. With glibc's heap for each thread, every heap
  * grows to hold a share of the cache at its own peak, and together they take twice its size.
  */
-static void tune_allocator(int64_t budget)
+static void tune_allocator(size_t budget)
 {
 #ifdef M_ARENA_MAX
     mallopt(M_ARENA_MAX, 1);
@@ -174,24 +161,25 @@ static void tune_allocator(int64_t budget)
 }
 
 /* The usual soft limit of 1,024 is far below --max-connections. Returns the limit that now holds. */
-static int64_t raise_file_limit(void)
+static size_t raise_file_limit(void)
 {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
         limit.rlim_cur = limit.rlim_max;
-    return (int64_t)MIN(limit.rlim_cur, INT32_MAX);
+    return (size_t)MIN(limit.rlim_cur, INT32_MAX);
 }
 
-/* Were connections to take the last descriptor, no commit could write its file and no refusal be sent. */
-static void fit_connections(struct daemon_settings *settings, int64_t file_limit)
+/* Keeps some descriptors back from connections, so that commits can open files and refusals can be sent. */
+static void fit_connections(struct daemon_settings *settings, size_t file_limit)
 {
-    int64_t kept = MIN(settings->max_workers * FILES_PER_WORKER + FILES_BESIDES, file_limit / 2);
-    if (settings->max_connections <= file_limit - kept)
+    size_t kept = MIN(settings->catalog.max_workers * FILES_PER_WORKER + FILES_BESIDES, file_limit / 2);
+    if (settings->server.max_connections <= file_limit - kept)
         return;
-    settings->max_connections = file_limit - kept;
+    settings->server.max_connections = file_limit - kept;
     log_event(LOG_WARNING, "--max-connections is lowered to fit the limit on open files",
-              LOG_NUMBER("max_connections", settings->max_connections), LOG_NUMBER("file_limit", file_limit));
+              LOG_NUMBER("max_connections", (int64_t)settings->server.max_connections),
+              LOG_NUMBER("file_limit", (int64_t)file_limit));
 }
 
 static void exit_for_signal(int number)
@@ -199,7 +187,8 @@ static void exit_for_signal(int number)
     _exit(128 + number);
 }
 
-/* The kernel spares process 1 any unhandled signal, and a start may wait long for the database. */
+/* Process 1 ignores signals that have no handler, so a start that waits for the database could not be
+ * stopped. */
 static void obey_stop_signals_in_container(void)
 {
     if (getpid() == 1) {
@@ -241,25 +230,17 @@ static bool serve(struct arena *arena, char *const *arguments, struct error *err
     sigset_t stop_signals = hold_stop_signals();
     tune_allocator(settings.memory_budget);
     fit_connections(&settings, raise_file_limit());
-    struct budget *budget = arena_make(arena, struct budget, err);
-    if (!budget)
+    if (!complete_options(arena, &settings, err) || !log_start((enum log_level)settings.log_level, err))
         return false;
-    budget->limit = (size_t)settings.memory_budget;
-    budget->headroom = budget->limit / BUDGET_PER_HEADROOM;
-    struct catalog_options catalog_options = catalog_options_from(&settings, &entrance, &database, budget);
-    struct server_options server_options = server_options_from(&settings, &entrance, budget);
-    if (!secret_key_open(arena, &settings, &catalog_options.keyring, err) ||
-        !log_start((enum log_level)settings.log_level, err))
-        return false;
-    struct catalog *catalog = catalog_open(arena, &catalog_options, err);
-    server_options.runner = catalog ? runner_start(arena, catalog, err) : NULL;
+    struct catalog *catalog = catalog_open(arena, &settings.catalog, err);
+    settings.server.runner = catalog ? runner_start(arena, catalog, err) : NULL;
     const char *warehouse, *url = entrance.listener->url;
     bool is_closed;
-    if (!server_options.runner || !catalog_bootstrap(catalog, arena, &entrance.bootstrap, &is_closed, err) ||
+    if (!settings.server.runner || !catalog_bootstrap(catalog, arena, &entrance.bootstrap, &is_closed, err) ||
         !open_warehouse(arena, &settings, catalog, &warehouse, err) ||
         !listener_listen(entrance.listener, err))
         return false;
-    struct server *server = server_start(arena, &server_options, catalog, err);
+    struct server *server = server_start(arena, &settings.server, catalog, err);
     if (!server)
         return false;
 

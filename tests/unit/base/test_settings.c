@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 struct values {
-    int64_t size, wait_ms;
+    size_t size;
+    int64_t wait_ms;
     int colour;
     struct text_list places;
 };

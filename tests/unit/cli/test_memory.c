@@ -16,7 +16,8 @@ static int64_t sum_of_sizes(int64_t limit, const char *database_url)
 {
     struct daemon_settings settings = unset_under(limit, database_url);
     memory_fit_settings(&settings);
-    return settings.memory_budget + settings.cache_size + settings.manifest_cache_size;
+    return (int64_t)(settings.memory_budget + settings.catalog.cache_size +
+                     settings.catalog.manifest_cache_size);
 }
 
 static void with_room_enough_the_defaults_are_the_documented_ones(void **state)
@@ -27,11 +28,11 @@ static void with_room_enough_the_defaults_are_the_documented_ones(void **state)
         struct daemon_settings settings = unset_under(limits[i], NULL);
         memory_fit_settings(&settings);
         assert_int_equal(settings.memory_budget, 1024 * MB);
-        assert_int_equal(settings.cache_size, 256 * MB);
-        assert_int_equal(settings.manifest_cache_size, 256 * MB);
-        assert_int_equal(settings.max_metadata_size, 256 * MB);
-        assert_int_equal(settings.max_connections, 10000);
-        assert_int_equal(settings.max_workers, 1024);
+        assert_int_equal(settings.catalog.cache_size, 256 * MB);
+        assert_int_equal(settings.catalog.manifest_cache_size, 256 * MB);
+        assert_int_equal(settings.catalog.max_metadata_size, 256 * MB);
+        assert_int_equal(settings.server.max_connections, 10000);
+        assert_int_equal(settings.catalog.max_workers, 1024);
         assert_int_equal(memory_for_shared_buffers(limits[i]), 0);
     }
 }
@@ -52,19 +53,20 @@ static void a_tiny_limit_still_gives_settings_that_work(void **state)
     (void)state;
     struct daemon_settings settings = unset_under(MB, NULL);
     memory_fit_settings(&settings);
-    assert_true(settings.memory_budget >= MB && settings.max_connections >= 4 && settings.max_workers >= 2);
+    assert_true(settings.memory_budget >= MB && settings.server.max_connections >= 4 &&
+                settings.catalog.max_workers >= 2);
 }
 
 static void what_the_user_has_set_stays(void **state)
 {
     (void)state;
     struct daemon_settings settings = unset_under(256 * MB, NULL);
-    settings.cache_size = 0;
+    settings.catalog.cache_size = 0;
     settings.memory_budget = 400 * MB;
     memory_fit_settings(&settings);
-    assert_int_equal(settings.cache_size, 0);
+    assert_int_equal(settings.catalog.cache_size, 0);
     assert_int_equal(settings.memory_budget, 400 * MB);
-    assert_int_equal(settings.max_metadata_size, 100 * MB);
+    assert_int_equal(settings.catalog.max_metadata_size, 100 * MB);
 }
 
 int main(void)
