@@ -18,9 +18,11 @@ enum {
 };
 
 /*
- * Takes the place of the C library's, for libmicrohttpd. When a call fills its array, libmicrohttpd waits
- * again before it serves anything, so exactly that many requests would hang until the next event. Here the
- * array is never filled, and what is left over comes in its next round.
+ * Replaces the C library's epoll_wait, to avoid a stall in libmicrohttpd (seen in its source from 0.9.75 to
+ * 1.0.1). When a call fills its array of 128 events, it calls again with the same timeout before it serves
+ * any of them. If exactly 128 were ready, they wait for the next event or the timeout. Asking for one event
+ * fewer means that the array is never full; the kernel keeps the rest for the next round. README.md weighs
+ * the alternatives.
  */
 int epoll_wait(int epfd, struct epoll_event *events, int maxevents, int timeout)
 {
@@ -99,6 +101,31 @@ static bool start_daemon(struct server *server, struct error *err)
     return server->daemon || fail(err, ERR_INTERNAL, "Cannot start the HTTP server: %s", strerror(errno));
 }
 
+static bool start_helpers(struct arena *arena, struct server *server, struct error *err)
+{
+    const struct server_options *options = &server->options;
+    server->metrics = request_metrics_new(arena, err);
+    if (!server->metrics)
+        return false;
+    server->linger = linger_start(arena, err);
+    if (!server->linger)
+        return false;
+    server->polls = long_polls_start(arena, server, err);
+    if (!server->polls)
+        return false;
+    server->watchdog = watchdog_start(arena, idle_timeout_s(options) * 1000, options->tls.key, err);
+    return server->watchdog != NULL;
+}
+
+/* Called after start_helpers, so that the arena stops serving before it stops the helpers. */
+static bool start_serving(struct arena *arena, struct server *server, struct error *err)
+{
+    if (!arena_defer(arena, stop, server, err))
+        return false;
+    server->workers = workers_new(server->options.max_workers, err);
+    return server->workers && start_daemon(server, err) && acceptor_start(server, err);
+}
+
 struct server *server_start(struct arena *arena, const struct server_options *options,
                             struct catalog *catalog, struct error *err)
 {
@@ -110,11 +137,5 @@ struct server *server_start(struct arena *arena, const struct server_options *op
     *server = (struct server){
         .options = *options, .catalog = catalog, .draining = true, .next_request_id = first_id};
 
-    bool ok =
-        (server->metrics = request_metrics_new(arena, err)) && (server->linger = linger_start(arena, err)) &&
-        (server->polls = long_polls_start(arena, server, err)) &&
-        (server->watchdog = watchdog_start(arena, idle_timeout_s(options) * 1000, options->tls.key, err)) &&
-        arena_defer(arena, stop, server, err) && (server->workers = workers_new(options->max_workers, err)) &&
-        start_daemon(server, err) && acceptor_start(server, err);
-    return ok ? server : NULL;
+    return start_helpers(arena, server, err) && start_serving(arena, server, err) ? server : NULL;
 }
