@@ -14,7 +14,7 @@ static const struct {
     {".svg", "image/svg+xml"},
 };
 
-bool handle_get_console(struct request *request, struct error *err)
+static bool handle_get_console(struct request *request, struct error *err)
 {
     const char *name = request->match.identifier.name ? request->match.identifier.name : "index.html";
     const struct embedded_file *file = console_files;
@@ -25,3 +25,9 @@ bool handle_get_console(struct request *request, struct error *err)
             request->content = (struct content){types[i].type, {file->text, file->len}};
     return request->content.type || fail(err, ERR_NOT_FOUND, "The console has no file named %s", name);
 }
+
+const struct route console_routes[] = {
+    {"GET", "/console", "getConsole", PUBLIC, 200, ROUTE_NEVER_BLOCKS, handle_get_console},
+    {"GET", "/console/{file}", "getConsoleFile", PUBLIC, 200, ROUTE_NEVER_BLOCKS, handle_get_console},
+    {0},
+};

@@ -6,7 +6,7 @@
 
 static const char healthy[] = "{\"status\":\"ok\"}";
 
-bool handle_get_config(struct request *request, struct error *err)
+static bool handle_get_config(struct request *request, struct error *err)
 {
     const char *warehouse;
     struct buf out = buf_start(request->arena, err);
@@ -19,15 +19,22 @@ bool handle_get_config(struct request *request, struct error *err)
     return (request->call.result.json = buf_finish(&out)) != NULL;
 }
 
-bool handle_check_live(struct request *request, struct error *err)
+static bool handle_check_live(struct request *request, struct error *err)
 {
     (void)err;
     request->call.result.json = healthy;
     return true;
 }
 
-bool handle_check_ready(struct request *request, struct error *err)
+static bool handle_check_ready(struct request *request, struct error *err)
 {
     request->call.result.json = healthy;
     return catalog_check_ready(&request->call.env, err);
 }
+
+const struct route service_routes[] = {
+    {"GET", "/v1/config", "getConfig", LIST, 200, 0, handle_get_config},
+    {"GET", "/health/live", "checkLive", PUBLIC, 200, ROUTE_NEVER_BLOCKS, handle_check_live},
+    {"GET", "/health/ready", "checkReady", PUBLIC, 200, 0, handle_check_ready},
+    {0},
+};

@@ -86,7 +86,7 @@ static bool read_login(struct request *request, struct login *login, struct erro
     return fail(err, ERR_BAD_REQUEST, "'grant_type' must be " CLIENT_CREDENTIALS " or " TOKEN_EXCHANGE);
 }
 
-bool handle_get_token(struct request *request, struct error *err)
+static bool handle_get_token(struct request *request, struct error *err)
 {
     struct login login;
     if (read_login(request, &login, err) && catalog_issue_token(&request->call, &login, err))
@@ -97,3 +97,8 @@ bool handle_get_token(struct request *request, struct error *err)
         request->oauth_error = "invalid_request";
     return false;
 }
+
+const struct route token_routes[] = {
+    {"POST", "/v1/oauth/tokens", "getToken", PUBLIC, 200, SECRETS, handle_get_token},
+    {0},
+};

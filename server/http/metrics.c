@@ -24,9 +24,13 @@ struct request_metrics {
 struct request_metrics *request_metrics_new(struct arena *arena, struct error *err)
 {
     struct request_metrics *metrics = arena_make(arena, struct request_metrics, err);
-    while (metrics && routes[metrics->count++].method)
+    if (!metrics)
+        return NULL;
+    const struct route *routes = routes_all();
+    while (routes[metrics->count++].method)
         continue;
-    if (!metrics || !(metrics->operations = arena_array(arena, struct operation, metrics->count, err)))
+    metrics->operations = arena_array(arena, struct operation, metrics->count, err);
+    if (!metrics->operations)
         return NULL;
     for (size_t i = 0; i < metrics->count; i++)
         metrics->operations[i].name = routes[i].method ? routes[i].operation : "none";
@@ -36,7 +40,8 @@ struct request_metrics *request_metrics_new(struct arena *arena, struct error *e
 void request_metrics_add(struct request_metrics *metrics, const struct request *request)
 {
     const struct route *route = request->match.route;
-    struct operation *operation = &metrics->operations[route ? (size_t)(route - routes) : metrics->count - 1];
+    struct operation *operation =
+        &metrics->operations[route ? (size_t)(route - routes_all()) : metrics->count - 1];
     size_t status = COUNT_OF(statuses) - 1;
     while (status && statuses[status] != request->status)
         status--;
@@ -97,7 +102,7 @@ static void write_server(struct server *server, struct buf *out)
     metric_write(metric_gauge(out, "build_info", "Always 1."), "version=\"" GROWLER_VERSION "\"", 1);
 }
 
-bool handle_get_metrics(struct request *request, struct error *err)
+static bool handle_get_metrics(struct request *request, struct error *err)
 {
     struct buf out = buf_start(request->arena, err);
     write_requests(request->server->metrics, &out);
@@ -108,3 +113,8 @@ bool handle_get_metrics(struct request *request, struct error *err)
     request->content.type = "text/plain; version=0.0.4; charset=utf-8";
     return buf_finish_slice(&out, &request->content.bytes);
 }
+
+const struct route metrics_routes[] = {
+    {"GET", "/metrics", "getMetrics", PUBLIC, 200, ROUTE_NEVER_BLOCKS, handle_get_metrics},
+    {0},
+};

@@ -43,7 +43,7 @@ static bool fits(const char *template, struct slice path, struct captures *captu
 
 static const struct route *find(const char *method, struct slice path, struct captures *captures)
 {
-    for (const struct route *route = routes; route->method; route++)
+    for (const struct route *route = routes_all(); route->method; route++)
         if (text_equals(route->method, method) && fits(route->path, path, captures))
             return route;
     return text_equals(method, "HEAD") ? find("GET", path, captures) : NULL;

@@ -35,10 +35,11 @@ struct route {
     bool (*describe_load)(struct request *request, struct load *load, struct error *err);
 };
 
-/* Ends with a row that has no method. */
-extern const struct route routes[];
+/* The rows of every handle_*.c in one array, which ends with a row that has no method. */
+const struct route *routes_all(void);
 
-/* Whether it is a caller's read. The health checks are not, since they must not wait behind those. */
+/* Whether it only reads the catalog. Public routes do not count, so health checks never queue behind reads.
+ */
 bool route_only_reads(const struct route *route);
 
 /* Writes `endpoints` into an open object. */
