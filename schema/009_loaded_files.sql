@@ -6,7 +6,8 @@ CREATE TABLE loaded_files (
     source      text COLLATE "C" NOT NULL, -- a digest of its location, which may be too long for an index
     version     text NOT NULL,             -- a digest too
     snapshot_id bigint NOT NULL,
-    copy_path   text                       -- NULL if it has no rows
+    copy_path   text,                      -- NULL if it has no rows
+    deleted_by  bigint[]                   -- snapshots that deleted the copy whole; written before they expire
 );
 CREATE INDEX loaded_files_by_source ON loaded_files (relation_id, source);
 

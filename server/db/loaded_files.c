@@ -17,6 +17,13 @@ STATEMENT(find_loaded_files,
           " LATERAL (SELECT * FROM loaded_files WHERE relation_id = $1 AND source = asked"
           " OFFSET 0) AS found");
 
+STATEMENT(record_deleted_copies,
+          "UPDATE loaded_files SET deleted_by = array_remove(deleted_by, $2::bigint) || $2::bigint"
+          " WHERE relation_id = $1 AND copy_path IN (SELECT unnest($3::text[]))");
+
+STATEMENT(find_deleted_copies,
+          "SELECT copy_path, unnest(deleted_by) FROM loaded_files WHERE relation_id = $1");
+
 STATEMENT(set_expired_lineage,
           "INSERT INTO expired_lineages VALUES ($1, $2, $3, $4, $5) ON CONFLICT (relation_id)"
           " DO UPDATE SET snapshot_ids = $2, parent_ids = $3, load_ids = $4, effects = $5");
@@ -62,22 +69,46 @@ bool db_has_loaded_files(struct db *db, const struct uuid *relation_id, bool *ha
     return db_execute(db, &QUERY(find_any_loaded_file, relation_id->text), has_any, err);
 }
 
+static const char *array_of(struct arena *arena, const struct listing *listing, struct error *err)
+{
+    struct buf array = buf_start(arena, err);
+    for (size_t i = 0; i < listing->count; i++)
+        text_array_add(&array, listing->names[i]);
+    return text_array_finish(&array);
+}
+
 bool db_find_loaded_files(struct db *db, struct arena *arena, const struct uuid *relation_id,
                           const struct listing *sources, struct loaded_files *files, struct error *err)
 {
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(arena, err);
-    if (!scratch)
-        return false;
-    struct buf asked = buf_start(scratch, err);
-    for (size_t i = 0; i < sources->count; i++)
-        text_array_add(&asked, sources->names[i]);
-    const char *array = text_array_finish(&asked);
+    const char *array = scratch ? array_of(scratch, sources, err) : NULL;
     const PGresult *rows =
         array ? db_query(db, arena, &QUERY(find_loaded_files, relation_id->text, array), err) : NULL;
     for (int row = 0; rows && row < PQntuples(rows); row++) {
         struct loaded_file file = {cell_text(rows, row, 0), cell_text(rows, row, 1), cell_int(rows, row, 2),
                                    cell_text(rows, row, 3)};
         if (!array_append(arena, files, file, err))
+            return false;
+    }
+    return rows != NULL;
+}
+
+bool db_record_deleted_copies(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                              int64_t snapshot_id, const struct listing *paths, struct error *err)
+{
+    const char *array = array_of(arena, paths, err);
+    return array &&
+           db_query(db, arena, &QUERY(record_deleted_copies, relation_id->text, NUMBER(snapshot_id), array),
+                    err);
+}
+
+bool db_find_deleted_copies(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                            struct deleted_copies *copies, struct error *err)
+{
+    const PGresult *rows = db_query(db, arena, &QUERY(find_deleted_copies, relation_id->text), err);
+    for (int row = 0; rows && row < PQntuples(rows); row++) {
+        struct deleted_copy copy = {cell_text(rows, row, 0), cell_int(rows, row, 1)};
+        if (!array_append(arena, copies, copy, err))
             return false;
     }
     return rows != NULL;

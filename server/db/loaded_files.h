@@ -33,11 +33,29 @@ bool db_find_loaded_files(struct db *db, struct arena *arena, const struct uuid 
                           const struct listing *sources, struct loaded_files *files, struct error *err)
     MUST_CHECK;
 
-/* What a snapshot may have done to the rows before it. The numbers are stored; each includes the lower. */
+/* A snapshot deleted a load's copy with all of its rows. That stays true, so recording it needs no order. */
+struct deleted_copy {
+    const char *path;
+    int64_t snapshot_id;
+};
+
+struct deleted_copies {
+    struct deleted_copy *items;
+    size_t count, capacity;
+};
+
+/* Paths that are no load's copies are ignored. */
+bool db_record_deleted_copies(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                              int64_t snapshot_id, const struct listing *paths, struct error *err) MUST_CHECK;
+bool db_find_deleted_copies(struct db *db, struct arena *arena, const struct uuid *relation_id,
+                            struct deleted_copies *copies, struct error *err) MUST_CHECK;
+
+/* What a snapshot may have done to the rows before it, as bits. The numbers are stored. */
 enum effect {
     EFFECT_NONE = 0,
-    EFFECT_DELETES = 1,  /* but the rows that stay are still in their files */
-    EFFECT_REWRITES = 2, /* rows may have moved to other files */
+    EFFECT_DELETES = 1,
+    EFFECT_MOVES = 2, /* to other files */
+    EFFECT_REWRITES = EFFECT_DELETES | EFFECT_MOVES,
 };
 
 /* A snapshot, or a run of expired ones under the id of its newest. An id of -1 is none. */

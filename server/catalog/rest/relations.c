@@ -3,6 +3,7 @@
 #include "base/json/read.h"
 #include "catalog/access/access.h"
 #include "catalog/cache.h"
+#include "catalog/commit/lineage.h"
 #include "catalog/commit/new_claims.h"
 #include "catalog/commit/undrop_trace.h"
 #include "catalog/files/claims.h"
@@ -28,7 +29,7 @@ struct registration {
     bool overwrites;
 };
 
-/* The file that is replaced is never read, so this can repair a table that has lost it. */
+/* The file that is replaced need not be readable, so this can repair a table that has lost it. */
 static bool attempt_register(struct actor *actor, struct arena *scratch, void *context, struct error *err)
 {
     const struct registration *registration = context;
@@ -68,6 +69,8 @@ static bool attempt_register(struct actor *actor, struct arena *scratch, void *c
     if (document->table) {
         change_note_registered_version(&change, &pointer.id, document->table->state.last_updated_ms);
         change_inherit_cleaning(&change, &pointer.id, document->uuid);
+        if (replaces)
+            change_keep_replaced_lineage(&change, actor->env, found, document);
     }
     change_inherit_claims(&change, &claims.claimant, document->file.key);
     change_make_claims(&change, &claims);

@@ -11,6 +11,7 @@
 #include "jobs/deletion/sweeper.h"
 #include "jobs/deletion/upkeep.h"
 #include "jobs/deletion/witness.h"
+#include "jobs/expire/deleted_copies.h"
 #include "jobs/expire/remainder.h"
 
 struct expiration {
@@ -123,7 +124,8 @@ static void record(struct change *change, const struct proposal *proposal)
 static bool commit(struct expiration *expiration, struct error *err)
 {
     struct run *run = expiration->run;
-    if (!(expiration->remainder.json = remainder_write(run->env.arena, &expiration->roots, err)) ||
+    expiration->remainder.json = remainder_write(run->env.arena, &expiration->roots, err);
+    if (!expiration->remainder.json || !deleted_copies_record(run, &expiration->surveyed, err) ||
         !run_commit(run, &expiration->proposal, err))
         return false;
     if (run->actor.applied)

@@ -3,14 +3,14 @@
  *
  * The database has each earlier load of a source, with its snapshot and its copy. The branch holds the source
  * if it descends from that snapshot, unless deletes have taken every row since. Manifests are read only where
- * the ancestry leaves that open.
+ * the ancestry leaves that open. Where they do too, the source is skipped, and counted as uncertain.
  */
 #include "jobs/ingest/job.h"
 
 #include "catalog/admin/row_counts.h"
 #include "catalog/commit/lineage.h"
-#include "catalog/commit/summary.h"
 #include "iceberg/metadata/snapshot.h"
+#include "jobs/changes.h"
 
 /* What is known of one branch. */
 struct branch {
@@ -21,10 +21,8 @@ struct branch {
     int64_t head_id;
 
     /* From its ancestry. */
-    struct map effects; /* for each load's id, the strongest of the snapshots since */
-    bool deleted_last;  /* there were deletes, and no rewrite since */
-    ARRAY(size_t)
-    removals; /* the positions of the snapshots that deleted whole files, and have not expired */
+    struct map ancestors; /* a set of snapshot ids */
+    struct map effects;   /* for each load's id, those of all the snapshots since */
 
     /* From manifests. */
     struct map positions; /* in `load->earlier`, by the path of the copy */
@@ -32,33 +30,35 @@ struct branch {
         bool has_rows, was_removed;
     } * copies; /* one for each of those; NULL until the manifests are read */
     bool is_empty;
-};
 
-static bool note_if_removal(struct branch *branch, const struct lineage_step *step, struct error *err)
-{
-    size_t position = (size_t)(step - branch->lineage.steps.items);
-    if (step->effect != EFFECT_DELETES || position >= branch->lineage.snapshot_count)
-        return true;
-    struct summary summary;
-    return summary_read(branch->arena, branch->table->table, position, &summary, err) &&
-           (!summary.removes_data_files || array_append(branch->arena, &branch->removals, position, err));
-}
+    /* The outcome, as sets of sources' versions. */
+    struct map held, maybe_held;
+};
 
 static bool trace_ancestry(struct branch *branch, struct error *err)
 {
     enum effect since = EFFECT_NONE;
     const struct lineage_step *step = lineage_find(&branch->lineage, branch->head_id);
-    for (size_t left = branch->lineage.steps.count; step && left; left--) {
+    while (step) {
+        bool is_cycle;
         size_t *effect = map_place(branch->arena, &branch->effects, key_of_id(step->load_id), err);
-        if (!effect || !note_if_removal(branch, step, err))
+        if (!effect ||
+            !map_mark(branch->arena, &branch->ancestors, key_of_id(step->snapshot_id), &is_cycle, err))
             return false;
         if (*effect == NOWHERE)
             *effect = since;
-        branch->deleted_last |= since == EFFECT_NONE && step->effect == EFFECT_DELETES;
-        since = MAX(since, step->effect);
-        step = lineage_find(&branch->lineage, step->parent_id);
+        if (!run_carry_on(branch->load->run, err) ||
+            !lineage_verify(&branch->load->run->env, branch->table, &branch->lineage, step, err))
+            return false;
+        since |= step->effect;
+        step = is_cycle ? NULL : lineage_find(&branch->lineage, step->parent_id);
     }
     return true;
+}
+
+static bool descends_from(const struct branch *branch, int64_t snapshot_id)
+{
+    return map_has(&branch->ancestors, key_of_id(snapshot_id));
 }
 
 /* NOWHERE if the branch does not descend from that load. */
@@ -70,8 +70,7 @@ static size_t effect_since(const struct branch *branch, const struct loaded_file
 static bool is_held_by_ancestry(const struct branch *branch, const struct loaded_file *file)
 {
     size_t effect = effect_since(branch, file);
-    bool may_be_deleted = effect != EFFECT_NONE && (branch->deleted_last || branch->removals.count);
-    return effect != NOWHERE && (!may_be_deleted || !file->copy_path);
+    return effect != NOWHERE && (!(effect & EFFECT_DELETES) || !file->copy_path);
 }
 
 static bool note_rows(void *context, const struct manifest_entry *file, struct row_count rows,
@@ -85,12 +84,36 @@ static bool note_rows(void *context, const struct manifest_entry *file, struct r
     return run_carry_on(branch->load->run, err);
 }
 
-static void note_removed(void *context, const struct manifest_entry *file)
+static void note_removed(struct branch *branch, const char *path)
 {
-    struct branch *branch = context;
-    size_t position = map_get(&branch->positions, key_of_name(file->path));
+    size_t position = map_get(&branch->positions, key_of_name(path));
     if (position != NOWHERE)
-        branch->copies[position].was_removed |= file->status == ENTRY_DELETED;
+        branch->copies[position].was_removed = true;
+}
+
+static bool note_if_removed(void *branch, const struct manifest_entry *file, struct error *err)
+{
+    (void)err;
+    if (file->status == ENTRY_DELETED)
+        note_removed(branch, file->path);
+    return true;
+}
+
+static bool find_removed(struct branch *branch, struct error *err)
+{
+    const struct lineage *lineage = &branch->lineage;
+    for (size_t i = 0; i < lineage->deleted_copies.count; i++)
+        if (descends_from(branch, lineage->deleted_copies.items[i].snapshot_id))
+            note_removed(branch, lineage->deleted_copies.items[i].path);
+
+    for (size_t i = 0; i < lineage->snapshot_count; i++) {
+        const struct lineage_step *step = &lineage->steps.items[i];
+        if (descends_from(branch, step->snapshot_id) && lineage_deletes_files(lineage, step) &&
+            !run_visit_changes(branch->load->run, branch->table, lineage_summary(lineage, step)->position,
+                               note_if_removed, branch, err))
+            return false;
+    }
+    return true;
 }
 
 static bool read_manifests(struct branch *branch, struct error *err)
@@ -108,10 +131,8 @@ static bool read_manifests(struct branch *branch, struct error *err)
             return false;
         *position = i;
     }
-    for (size_t i = 0; i < branch->removals.count; i++)
-        if (!load_visit_changes(branch->load, branch->table, branch->removals.items[i], note_removed, branch,
-                                err))
-            return false;
+    if (!find_removed(branch, err))
+        return false;
 
     size_t head = table_find(branch->table->table, SECTION_SNAPSHOTS, branch->head_id);
     branch->is_empty = true;
@@ -119,16 +140,14 @@ static bool read_manifests(struct branch *branch, struct error *err)
            snapshot_visit_files(&branch->load->run->env, branch->table, head, note_rows, branch, err);
 }
 
-/* A copy that has no rows left still counts if a rewrite may have moved them to another file. */
-static bool is_held_by_manifests(const struct branch *branch, size_t position)
+/* For a copy that has no rows left. */
+static bool may_have_moved(const struct branch *branch, size_t position)
 {
-    const struct copy_state *copy = &branch->copies[position];
-    bool was_rewritten = effect_since(branch, &branch->load->earlier.items[position]) == EFFECT_REWRITES;
-    return copy->has_rows || (was_rewritten && !copy->was_removed && !branch->is_empty);
+    size_t effect = effect_since(branch, &branch->load->earlier.items[position]);
+    return effect == EFFECT_REWRITES && !branch->copies[position].was_removed && !branch->is_empty;
 }
 
-/* Fills an empty set with the versions of the sources that the branch holds. */
-static bool find_held(struct branch *branch, struct map *held, struct error *err)
+static bool find_held(struct branch *branch, struct error *err)
 {
     const struct loaded_files *earlier = &branch->load->earlier;
     bool repeated;
@@ -136,19 +155,28 @@ static bool find_held(struct branch *branch, struct map *held, struct error *err
         return false;
     for (size_t i = 0; i < earlier->count; i++)
         if (is_held_by_ancestry(branch, &earlier->items[i]) &&
-            !map_mark(branch->arena, held, key_of_name(earlier->items[i].version), &repeated, err))
+            !map_mark(branch->arena, &branch->held, key_of_name(earlier->items[i].version), &repeated, err))
             return false;
 
     for (size_t i = 0; i < earlier->count; i++) {
         struct key version = key_of_name(earlier->items[i].version);
-        if (map_has(held, version))
+        if (map_has(&branch->held, version))
             continue;
         if (!branch->copies && !read_manifests(branch, err))
             return false;
-        if (is_held_by_manifests(branch, i) && !map_mark(branch->arena, held, version, &repeated, err))
+        struct map *set = branch->copies[i].has_rows  ? &branch->held
+                          : may_have_moved(branch, i) ? &branch->maybe_held
+                                                      : NULL;
+        if (set && !map_mark(branch->arena, set, version, &repeated, err))
             return false;
     }
     return true;
+}
+
+static bool must_skip(const struct branch *branch, const struct source *source)
+{
+    struct key version = key_of_name(source->version.text);
+    return map_has(&branch->held, version) || map_has(&branch->maybe_held, version);
 }
 
 static bool open_branch(struct load_job *load, struct arena *arena, struct document *table,
@@ -200,12 +228,13 @@ bool load_skip_repeats(struct load_job *load, struct error *err)
         return true;
 
     struct branch branch;
-    struct map held = {0};
-    if (!open_branch(load, scratch, load->run->document, &branch, err) || !find_held(&branch, &held, err))
+    if (!open_branch(load, scratch, load->run->document, &branch, err) || !find_held(&branch, err))
         return false;
     for (size_t i = 0; i < load->request.sources.count; i++) {
         struct source *source = &load->request.sources.items[i];
-        source->is_skipped = map_has(&held, key_of_name(source->version.text));
+        source->is_skipped = must_skip(&branch, source);
+        load->run->progress.uncertain +=
+            source->is_skipped && !map_has(&branch.held, key_of_name(source->version.text));
     }
     load->surveyed_head_id = branch.head_id;
     return true;
@@ -219,6 +248,9 @@ static bool has_only_grown(const struct branch *branch)
         const struct lineage_step *step = lineage_find(&branch->lineage, id);
         if (!step || step->load_id != NO_SNAPSHOT_ID)
             return false;
+        const struct summary *summary = lineage_summary(&branch->lineage, step);
+        if (summary && summary->may_keep_nothing)
+            return false;
         id = step->parent_id;
     }
     return id == surveyed_id;
@@ -230,16 +262,15 @@ bool load_confirm_skips(struct load_job *load, struct arena *scratch, struct doc
     if (!load->earlier.count || pointer_equals(&base->pointer, &load->run->document->pointer))
         return true;
     struct branch branch;
-    struct map held = {0};
     if (!open_branch(load, scratch, base, &branch, err))
         return false;
     if (has_only_grown(&branch))
         return true;
-    if (!find_held(&branch, &held, err))
+    if (!find_held(&branch, err))
         return false;
     for (size_t i = 0; i < load->request.sources.count; i++) {
         const struct source *source = &load->request.sources.items[i];
-        if (source->is_skipped != map_has(&held, key_of_name(source->version.text)))
+        if (source->is_skipped != must_skip(&branch, source))
             return fail(err, ERR_UNAVAILABLE, "The branch gained or lost some of these files meanwhile");
     }
     return true;

@@ -2,14 +2,17 @@
 #include "jobs/ingest/job.h"
 
 #include "catalog/commit/summary.h"
+#include "jobs/changes.h"
 
 #include <inttypes.h>
 
 #define REMEDY "Nothing was changed; load again to replace the branch as it is now"
 
-static void note_added_rows(void *adds_rows, const struct manifest_entry *file)
+static bool note_added_rows(void *adds_rows, const struct manifest_entry *file, struct error *err)
 {
+    (void)err;
     *(bool *)adds_rows |= file->status == ENTRY_ADDED && file->record_count;
+    return true;
 }
 
 /* A summary need not count anything, so the manifests decide where it claims no rows. */
@@ -22,7 +25,7 @@ static bool check_adds_no_rows(struct load_job *load, struct arena *scratch, str
     if (summary.is_compaction)
         return true;
     bool adds_rows = summary.adds_data;
-    if (!adds_rows && !load_visit_changes(load, table, position, note_added_rows, &adds_rows, err))
+    if (!adds_rows && !run_visit_changes(load->run, table, position, note_added_rows, &adds_rows, err))
         return false;
     return !adds_rows || fail(err, ERR_COMMIT_FAILED,
                               "Snapshot %" PRId64 " wrote rows to the branch %s after the load was asked "

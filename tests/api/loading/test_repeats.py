@@ -1,5 +1,6 @@
 """A load skips the files that its branch already holds, and only those."""
 
+import json
 import os
 import random
 
@@ -8,10 +9,21 @@ import pytest
 
 from harness import build
 from harness.catalog import made
+from harness.daemon import run_command
 from harness.loading import compact, expire_all_but_heads, load
 from harness.paths import files_under, local_path
 from harness.upkeep import KEEP_ONLY_HEADS, dropped_as, run_job, undrop
 
+
+def expire(table):
+    """With Growler's own job."""
+    table.set_properties(KEEP_ONLY_HEADS).ok()
+    run_job(table, "expire")
+
+
+after_any_expiry = pytest.mark.parametrize(
+    "then", [lambda _: None, expire_all_but_heads, expire], ids=["none", "by an engine", "by a job"]
+)
 with_and_without_expiry = pytest.mark.parametrize(
     "then", [lambda _: None, expire_all_but_heads], ids=["history kept", "history expired"]
 )
@@ -130,6 +142,116 @@ def test_a_compaction_does_not_bring_back_a_deleted_file(table, sources, b, pyic
     engine().delete("id < 3")
     compact(pyiceberg, table)
     assert (loads(table, sources), ids(table)) == (1, [1, 2, 3])
+
+
+def outcome(table, *files, **options) -> tuple[int, int, int]:
+    """How many files a load takes, how many it skips, and how many of those skips are uncertain."""
+    progress = load(table, *files, **options)["progress"]
+    return progress["files"], progress["skipped"], progress.get("uncertain", 0)
+
+
+def test_an_expiry_remembers_which_files_were_deleted(table, sources, a, engine, pyiceberg, ids):
+    load(table, sources.write({"id": [3, 4]}))
+    engine().delete("id < 3")
+    engine().delete("id = 4")
+    for _ in range(2):
+        compact(pyiceberg, table)
+        expire(table)
+    assert (outcome(table, sources), ids(table)) == ((1, 1, 1), [1, 2, 3])
+    assert outcome(table, a) == (0, 1, 0)
+
+
+def test_a_remembered_delete_counts_only_on_its_own_branch(table, sources, b, engine, pyiceberg):
+    table.update(build.set_ref(head_of(table), "other")).ok()
+    engine().delete("id < 3")
+    compact(pyiceberg, table), compact(pyiceberg, table, "other")
+    engine().delete("id = 1", branch="other")
+    expire(table)
+    assert (loads(table, sources, branch="other"), loads(table, sources)) == (0, 1)
+
+
+def test_a_skip_that_cannot_be_proved_says_so(daemon, table, sources, a, engine):
+    load(table, sources.write({"id": [3, 4]}))
+    engine().delete("id < 3")
+    engine().delete("id = 4")
+    expire_all_but_heads(table)
+
+    progress = load(table, a)["progress"]
+    assert (progress["skipped"], progress["uncertain"]) == (1, 1)
+    assert "--again" in progress["warning"]
+    assert "Uncertain skips: 1" in run_command(f"table load {table} {a}", GROWLER_URL=daemon.url)
+
+
+def delete_with_wrong_counts(table, opened, condition: str, counts: dict):
+    transaction = opened.transaction()
+    transaction.delete(condition)
+    snapshot = json.loads(transaction.table_metadata.snapshots[-1].model_dump_json())
+    snapshot["summary"] |= counts
+    table.update(build.update("add-snapshot", snapshot=snapshot), build.set_ref(snapshot["snapshot-id"])).ok()
+
+
+@after_any_expiry
+def test_a_rewrite_that_counts_no_added_file_does_not_double_rows(table, sources, b, engine, ids, then):
+    delete_with_wrong_counts(table, engine(), "id = 1", {"added-data-files": "0", "added-records": "0"})
+    engine().delete("id = 3")
+    then(table)
+    load(table, sources)
+    assert ids(table).count(2) == 1
+
+
+@after_any_expiry
+def test_a_wrong_total_does_not_double_rows(table, sources, b, engine, pyiceberg, ids, then):
+    compact(pyiceberg, table)
+    engine().append(pa.table({"id": [9], "name": [None]}, engine().schema().as_arrow()))
+    delete_with_wrong_counts(table, engine(), "id = 9", {"total-data-files": "0"})
+    compact(pyiceberg, table)
+    then(table)
+    assert (loads(table, sources), ids(table)) == (0, [1, 2, 3])
+
+
+@after_any_expiry
+@pytest.mark.parametrize("keys", [[1, 2], [3], [1, 3], [1, 2, 3]], ids=str)
+def test_an_upsert_does_not_bring_back_stale_rows(table, sources, b, engine, ids, then, keys):
+    changed = pa.table({"id": keys, "name": ["new"] * len(keys)}, engine().schema().as_arrow())
+    engine().upsert(changed, join_cols=["id"])
+    then(table)
+    assert (loads(table, sources), ids(table)) == (0, [1, 2, 3])
+
+
+@after_any_expiry
+def test_a_delete_and_a_later_append_are_no_upsert(table, sources, b, engine, ids, then):
+    engine().delete("id in (1, 2)")
+    engine().append(pa.table({"id": [9], "name": [None]}, engine().schema().as_arrow()))
+    then(table)
+    assert (outcome(table, sources), ids(table)) == ((1, 1, 0), [1, 2, 3, 9])
+
+
+def test_a_register_that_overwrites_keeps_the_ancestry(table, sources, a, pyiceberg, ids):
+    first = table.metadata_location()
+    load(table, sources.write({"id": [3]}))
+    compact(pyiceberg, table), compact(pyiceberg, table)
+    metadata = table.metadata()
+    only_head = table.metadata_location().replace(".metadata.json", "-head.metadata.json")
+    local_path(only_head).write_text(
+        json.dumps(metadata | {key: metadata[key][-1:] for key in ("snapshots", "snapshot-log")})
+    )
+
+    for file in (only_head, first, only_head):
+        table.register(file, overwrite=True).ok()
+
+    assert (outcome(table, sources), ids(table)) == ((0, 2, 0), [1, 2, 3])
+
+
+def test_a_register_repairs_a_loaded_table_that_lost_its_file(shared_cluster, table, sources, a, ids):
+    first = table.metadata_location()
+    load(table, sources.write({"id": [3]}))
+    local_path(table.metadata_location()).unlink()
+
+    table.via(shared_cluster.start(import_location=sources.directory).client()).register(
+        first, overwrite=True
+    ).ok()
+
+    assert (outcome(table, sources), ids(table)) == ((1, 1, 0), [1, 2, 3])
 
 
 def test_a_file_stays_through_compaction_expiry_rename_and_undrop(

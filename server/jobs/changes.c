@@ -1,5 +1,4 @@
-/* The data files that one snapshot added or removed. */
-#include "jobs/ingest/job.h"
+#include "jobs/changes.h"
 
 #include "catalog/files/manifest_batch.h"
 
@@ -24,34 +23,36 @@ static struct manifest_batch next_batch(const struct snapshot_outline *snapshot,
     return batch;
 }
 
-static void visit_manifest(const struct manifest *manifest, int64_t snapshot_id, change_visitor *visit,
-                           void *context)
+static bool visit_manifest(const struct manifest *manifest, int64_t snapshot_id, change_visitor *visit,
+                           void *context, struct error *err)
 {
     for (size_t i = 0; i < manifest->entries.count; i++) {
         const struct manifest_entry *entry = &manifest->entries.items[i];
-        if (entry->status != ENTRY_EXISTING &&
-            (entry->snapshot_id == INHERITED || entry->snapshot_id == snapshot_id))
-            visit(context, entry);
+        bool is_own = entry->snapshot_id == INHERITED || entry->snapshot_id == snapshot_id;
+        if (entry->status != ENTRY_EXISTING && is_own && !visit(context, entry, err))
+            return false;
     }
+    return true;
 }
 
-bool load_visit_changes(struct load_job *load, struct document *table, size_t position, change_visitor *visit,
-                        void *context, struct error *err)
+bool run_visit_changes(struct run *run, struct document *table, size_t position, change_visitor *visit,
+                       void *context, struct error *err)
 {
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(load->run->env.arena, err);
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(run->env.arena, err);
     struct snapshot_outline snapshot;
     struct manifest_batch batch = {0};
     if (!scratch || !table_read_snapshot(scratch, table->table, position, &snapshot, err) ||
-        !batch_add_list(&batch, &snapshot) || !read_batch(load->run, &batch, scratch, table, err))
+        !batch_add_list(&batch, &snapshot) || !read_batch(run, &batch, scratch, table, err))
         return false;
     const struct manifest_list *list = batch.readings->list;
     for (size_t next = 0; next < list->files.count;) {
         SCOPED(arena_free) struct arena *holder = arena_new_scratch(scratch, err);
         batch = next_batch(&snapshot, list, &next);
-        if (!holder || !read_batch(load->run, &batch, holder, table, err))
+        if (!holder || !read_batch(run, &batch, holder, table, err))
             return false;
         for (size_t i = 0; i < batch.count; i++)
-            visit_manifest(batch.readings[i].manifest, snapshot.id, visit, context);
+            if (!visit_manifest(batch.readings[i].manifest, snapshot.id, visit, context, err))
+                return false;
     }
     return true;
 }
