@@ -2295,6 +2295,8 @@ components:
             total-files: { type: integer, description: This and the rest are a load's. }
             total-bytes: { type: integer }
             rows: { type: integer }
+            uncertain: { type: integer, description: "Of the skipped files, those whose rows may have been deleted. Absent if there are none." }
+            warning: { type: string, description: What to do about uncertain skips. }
             snapshot-id: { type: integer, format: int64, description: "Once it is done, unless it skipped every file." }
     PathList:
       type: object

@@ -39,6 +39,7 @@ function tally({ progress, state }) {
         bytes && formatBytes(bytes),
         rows && plural(rows, "row"),
         skipped && `${formatCount(skipped)} skipped`,
+        progress.uncertain && `${formatCount(progress.uncertain)} of them uncertain (see --again)`,
         state === "running" &&
             progress["manifests-read"] &&
             `${plural(progress["manifests-read"], "manifest")} read`,

@@ -163,6 +163,7 @@ export interface Job extends Identifier {
         files?: Long;
         bytes?: Long;
         skipped?: Long;
+        uncertain?: Long;
         rows?: Long;
         paths?: string[];
         "total-files"?: Long;

@@ -1,6 +1,7 @@
 jobs = declare_dependency(
   link_with: static_library(
     'jobs',
+    'changes.c',
     'run.c',
     'clean/clean.c',
     'clean/orphan_kinds.c',
@@ -15,9 +16,9 @@ jobs = declare_dependency(
     'deletion/upkeep.c',
     'deletion/walk.c',
     'deletion/witness.c',
+    'expire/deleted_copies.c',
     'expire/expire.c',
     'expire/remainder.c',
-    'ingest/changes.c',
     'ingest/copy.c',
     'ingest/floats.c',
     'ingest/ingest.c',

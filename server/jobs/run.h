@@ -40,6 +40,7 @@ struct progress {
 
     int64_t total_files, total_bytes; /* these are a load's */
     int64_t rows, snapshot_id;
+    int64_t uncertain; /* of the skipped, those whose rows may have been deleted */
 };
 
 struct run {

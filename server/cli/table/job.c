@@ -82,6 +82,10 @@ static void print_loaded(const json_t *job)
     if (count_of(job, "skipped"))
         printf("Files skipped, as the table already holds them: %lld (--again loads them anyway)\n",
                count_of(job, "skipped"));
+    if (count_of(job, "uncertain"))
+        printf(
+            "Uncertain skips: %lld. Those files were rewritten, and their rows may have been deleted; if so, load them with --again\n",
+            count_of(job, "uncertain"));
     if (json_member(json_object_get(job, "progress"), "snapshot-id"))
         printf("Snapshot: %lld\n", count_of(job, "snapshot-id"));
     else

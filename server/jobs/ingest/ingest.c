@@ -44,6 +44,13 @@ static void write_progress(struct buf *out, const struct run *run)
     json_write_int(out, "total-bytes", progress->total_bytes);
     json_write_int(out, "rows", progress->rows);
     json_write_int(out, "skipped", progress->skipped);
+    if (progress->uncertain) {
+        json_write_int(out, "uncertain", progress->uncertain);
+        json_write_string(
+            out, "warning",
+            "Some skips are uncertain: those files were rewritten, and the table does not show whether "
+            "their rows were deleted. If the rows are missing, load those files with --again");
+    }
     if (progress->snapshot_id)
         json_write_int(out, "snapshot-id", progress->snapshot_id);
 }

@@ -65,11 +65,6 @@ bool load_confirm_skips(struct load_job *load, struct arena *scratch, struct doc
 bool load_check_replaceable(struct load_job *load, struct arena *scratch, struct document *table,
                             struct error *err) MUST_CHECK;
 
-/* Visits the entries of the data files that the snapshot at that position added or removed. */
-typedef void change_visitor(void *context, const struct manifest_entry *file);
-bool load_visit_changes(struct load_job *load, struct document *table, size_t position, change_visitor *visit,
-                        void *context, struct error *err) MUST_CHECK;
-
 /* For the survey, on any thread. Rules NaN out, where it can, in the footer's chunks. */
 bool load_search_floats(struct load_job *load, const struct source_file *file, struct error *err) MUST_CHECK;
 
