@@ -8,6 +8,7 @@
 #include "jobs/expire/expire.h"
 #include "jobs/ingest/ingest.h"
 #include "jobs/runner/requests.h"
+#include "jobs/runner/status.h"
 
 static bool handle_undrop(struct request *request, struct error *err)
 {

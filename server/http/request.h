@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/workers.h"
-#include "catalog/rest/load.h"
 #include "catalog/access/securable.h"
+#include "catalog/rest/load.h"
 #include "http/framing.h"
 #include "http/router.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/encoding.h"
-#include "iceberg/names.h"
 #include "http/routes.h"
+#include "iceberg/names.h"
 
 struct match {
     const struct route *route;

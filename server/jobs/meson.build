@@ -36,6 +36,7 @@ jobs = declare_dependency(
     'runner/kinds.c',
     'runner/requests.c',
     'runner/runner.c',
+    'runner/status.c',
     dependencies: catalog,
   ),
   dependencies: catalog,

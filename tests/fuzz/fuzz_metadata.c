@@ -1,8 +1,8 @@
 /* Metadata files, and the types, schemas and values in them. */
 #include "base/json/read.h"
-#include "iceberg/view/function_metadata.h"
 #include "iceberg/table/metrics_report.h"
 #include "iceberg/types/schema.h"
+#include "iceberg/view/function_metadata.h"
 
 #include "reading_back.h"
 

@@ -1,7 +1,6 @@
 /* What an operator writes: flags, a warehouse's settings, AWS's shared files, names, columns and loads. */
 #include "base/json/read.h"
 #include "base/json/write.h"
-#include "jobs/ingest/request.h"
 #include "catalog/warehouse_settings.h"
 #include "cli/daemon/settings.h"
 #include "cli/object.h"
@@ -9,6 +8,7 @@
 #include "cli/table/partition_syntax.h"
 #include "cli/table/schema_change.h"
 #include "cli/typed.h"
+#include "jobs/ingest/request.h"
 #include "storage/s3/profile.h"
 #include "storage/storage.h"
 

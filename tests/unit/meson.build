@@ -2,7 +2,7 @@ cmocka = declare_dependency(dependencies: dependency('cmocka'), include_director
 
 # A layer's tests link only to that layer and those below it, so a call upward fails to link.
 layers = {
-  'base': [base, ['arena', 'cgroup', 'encoding', 'gzip', 'hash_set', 'json', 'settings', 'text', 'workers', 'xml']],
+  'base': [base, ['arena', 'cgroup', 'encoding', 'gzip', 'hash_set', 'json', 'lru', 'settings', 'text', 'workers', 'xml']],
   'formats': [formats, ['avro', 'codec', 'parquet', 'thrift']],
   'storage': [storage, ['boundary', 'credential_cache', 'file', 'location', 'pattern', 'sigv4']],
   'auth': [auth, ['jwks', 'session_cache', 'throttle']],

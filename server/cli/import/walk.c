@@ -1,8 +1,8 @@
 #include "cli/import/walk.h"
 
 #include "base/json/read.h"
-#include "iceberg/names.h"
 #include "cli/listing.h"
+#include "iceberg/names.h"
 
 /* What a listing's visitor knows. */
 struct place {

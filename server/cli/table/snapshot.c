@@ -3,9 +3,9 @@
 
 #include "base/date.h"
 #include "base/json/write.h"
+#include "base/map.h"
 #include "cli/print.h"
 #include "cli/table/remote_table.h"
-#include "base/map.h"
 #include "iceberg/metadata/snapshot.h"
 #include "iceberg/metadata/snapshot_ref.h"
 

@@ -1,8 +1,8 @@
 #include "iceberg/manifest/manifest.h"
 
+#include "base/map.h"
 #include "iceberg/manifest/manifest_fields.h"
 #include "iceberg/manifest/manifest_ids.h"
-#include "base/map.h"
 
 #include <endian.h>
 #include <inttypes.h>

@@ -7,9 +7,9 @@
 #pragma once
 
 #include "iceberg/metadata/properties_draft.h"
-#include "iceberg/types/schema.h"
 #include "iceberg/metadata/section_draft.h"
 #include "iceberg/metadata/stamp.h"
+#include "iceberg/types/schema.h"
 
 /* In an update, the id that stands for the last one added by the same request. */
 enum {

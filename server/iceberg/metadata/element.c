@@ -1,11 +1,11 @@
 #include "iceberg/metadata/element.h"
 
 #include "iceberg/members.h"
-#include "iceberg/types/partition_spec.h"
 #include "iceberg/metadata/snapshot.h"
 #include "iceberg/metadata/snapshot_ref.h"
-#include "iceberg/types/sort_order.h"
 #include "iceberg/metadata/view_version.h"
+#include "iceberg/types/partition_spec.h"
+#include "iceberg/types/sort_order.h"
 
 /* Each reader validates `json`, fills in the entry and writes the text, with the buffer's arena. */
 

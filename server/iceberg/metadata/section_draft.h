@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "iceberg/metadata/element.h"
 #include "base/map.h"
+#include "iceberg/metadata/element.h"
 
 struct section_index {
     unsigned scans;          /* searches so far that did without it */

@@ -7,8 +7,8 @@
  */
 #pragma once
 
-#include "iceberg/scanner.h"
 #include "iceberg/metadata/section.h"
+#include "iceberg/scanner.h"
 
 /*
  * Takes one element and fills in its entry's numbers; `name` is a logged file, and otherwise left alone.

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "iceberg/metadata/draft.h"
-#include "iceberg/types/partition_spec.h"
 #include "iceberg/metadata/snapshot.h"
 #include "iceberg/metadata/snapshot_ref.h"
-#include "iceberg/types/sort_order.h"
 #include "iceberg/metadata/view_version.h"
+#include "iceberg/types/partition_spec.h"
+#include "iceberg/types/sort_order.h"
 
 struct update {
     const struct update_kind *kind;

@@ -1,7 +1,7 @@
 #include "iceberg/metadata/view_version.h"
 
-#include "iceberg/fingerprint.h"
 #include "base/map.h"
+#include "iceberg/fingerprint.h"
 #include "iceberg/members.h"
 
 #include <stdlib.h>

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "iceberg/scan/filter.h"
 #include "iceberg/manifest/manifest.h"
+#include "iceberg/scan/filter.h"
 
 struct extent {
     bool has_no_null, has_only_nulls;

@@ -1,8 +1,8 @@
 /* A filter, turned into tests of the partition fields of one spec. */
 #pragma once
 
-#include "iceberg/scan/filter.h"
 #include "iceberg/manifest/partitioning.h"
+#include "iceberg/scan/filter.h"
 
 struct projection;
 

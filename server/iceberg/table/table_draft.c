@@ -1,8 +1,8 @@
 #include "iceberg/table/table_draft.h"
 
-#include "iceberg/types/partition_spec.h"
 #include "iceberg/metadata/snapshot.h"
 #include "iceberg/metadata/snapshot_ref.h"
+#include "iceberg/types/partition_spec.h"
 #include "iceberg/types/sort_order.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Reading a table's metadata file, in any of the forms that the three format versions allow. */
-#include "iceberg/metadata/document_read.h"
 #include "iceberg/members.h"
+#include "iceberg/metadata/document_read.h"
 #include "iceberg/table/table_draft.h"
 #include "iceberg/table/table_update.h"
 

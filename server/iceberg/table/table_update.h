@@ -1,8 +1,8 @@
 /* The updates of a table. */
 #pragma once
 
-#include "iceberg/table/table_draft.h"
 #include "iceberg/metadata/update.h"
+#include "iceberg/table/table_draft.h"
 
 const struct updates *table_updates_parse(struct arena *arena, const json_t *request, struct error *err)
     MUST_CHECK;

@@ -1,9 +1,9 @@
 /* The table metadata document, in each format version. */
 #include "base/json/write.h"
 #include "iceberg/metadata/document_write.h"
-#include "iceberg/types/partition_spec.h"
 #include "iceberg/metadata/snapshot.h"
 #include "iceberg/table/table_draft.h"
+#include "iceberg/types/partition_spec.h"
 
 /* Early readers know only these two members, which repeat the current schema and the default spec. */
 static bool write_v1_members(struct buf *out, struct table_draft *table, struct error *err)

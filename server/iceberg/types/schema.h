@@ -1,8 +1,8 @@
 /* Schemas: trees of fields, with look-up by id and by name. */
 #pragma once
 
-#include "iceberg/types/literal.h"
 #include "base/map.h"
+#include "iceberg/types/literal.h"
 
 enum {
     SCHEMA_MAX_DEPTH = 100,     /* fields within fields */

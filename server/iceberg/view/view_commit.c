@@ -1,8 +1,8 @@
 #include "iceberg/view/view_commit.h"
 
 #include "iceberg/members.h"
-#include "iceberg/table/requirement.h"
 #include "iceberg/metadata/update.h"
+#include "iceberg/table/requirement.h"
 #include "iceberg/view/view_draft.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "iceberg/metadata/draft.h"
-#include "iceberg/view/view_metadata.h"
 #include "iceberg/metadata/view_version.h"
+#include "iceberg/view/view_metadata.h"
 
 struct view_draft {
     struct draft common;

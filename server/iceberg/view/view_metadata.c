@@ -1,9 +1,9 @@
 /* The view metadata document: reading it, drafting a change to it, and writing it. */
 #include "iceberg/view/view_metadata.h"
 
+#include "iceberg/members.h"
 #include "iceberg/metadata/document_read.h"
 #include "iceberg/metadata/document_write.h"
-#include "iceberg/members.h"
 #include "iceberg/view/view_draft.h"
 
 static const enum section_id view_sections[] = {SECTION_SCHEMAS, SECTION_VERSIONS, SECTION_VERSION_LOG};

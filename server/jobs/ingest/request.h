@@ -1,8 +1,8 @@
 /* What a load is to do, and the JSON that its job keeps of that. A request borrows from its JSON. */
 #pragma once
 
-#include "jobs/ingest/sources.h"
 #include "iceberg/table/table_metadata.h"
+#include "jobs/ingest/sources.h"
 
 struct load_request {
     struct sources sources;

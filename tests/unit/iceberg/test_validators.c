@@ -1,6 +1,6 @@
 /* The documents that are only validated: function metadata and metrics reports. */
-#include "iceberg/view/function_metadata.h"
 #include "iceberg/table/metrics_report.h"
+#include "iceberg/view/function_metadata.h"
 
 #include "support.h"
 
