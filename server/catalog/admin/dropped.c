@@ -73,20 +73,15 @@ bool dropped_find_authorised(struct actor *actor, struct arena *arena, const cha
                 privilege_name(actor->needs), relation_kind_name(row->last.pointer.kind));
 }
 
-static bool prepare_storage(struct env *env, struct arena *scratch, const struct dropped_row *row,
-                            struct error *err)
+/* Spark's DROP TABLE PURGE deletes the files itself, and does not tell the catalog. */
+static struct document *read_last_metadata(struct env *env, const struct pointer *pointer, struct error *err)
 {
-    const struct pointer *pointer = &row->last.pointer;
-    SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(env, err);
-    SCOPED(document_release)
-    struct document *document = occupant ? metadata_file_read(env, pointer, NULL, err) : NULL;
-    if (document)
-        return undrop_trace_write(env, scratch, document, &row->drop, err);
-    if (!error_blames_request(err))
-        return false;
-    /* Spark's DROP TABLE PURGE deletes the files itself, and does not tell the catalog. */
-    err->kind = ERR_CONFLICT;
-    return fail_within(err, "The %s cannot be brought back", relation_kind_name(pointer->kind));
+    struct document *document = metadata_file_read(env, pointer, NULL, err);
+    if (!document && error_blames_request(err)) {
+        err->kind = ERR_CONFLICT;
+        error_prefix(err, "The %s cannot be brought back", relation_kind_name(pointer->kind));
+    }
+    return document;
 }
 
 static bool attempt_undrop(struct actor *actor, struct arena *scratch, void *context, struct error *err)
@@ -108,13 +103,17 @@ static bool attempt_undrop(struct actor *actor, struct arena *scratch, void *con
             return false;
     }
     if (!target_look_up(actor, scratch, &destination, err) || !target_require_free(&destination, err) ||
-        !namespace_require(actor->env, scratch, &name->namespace, err) ||
-        !prepare_storage(actor->env, scratch, &row, err))
+        !namespace_require(actor->env, scratch, &name->namespace, err))
+        return false;
+    SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(actor->env, err);
+    SCOPED(document_release)
+    struct document *document = occupant ? read_last_metadata(actor->env, &row.last.pointer, err) : NULL;
+    if (!document)
         return false;
 
     struct change change = actor_change(actor, scratch, &(struct record){RECORD_EMPTY}, err);
     change_undrop(&change, &row, &destination.found);
-    return actor_apply(actor, &change);
+    return actor_apply_with_trace(actor, &change, document, &row.drop);
 }
 
 bool catalog_undrop(struct actor *actor, const char *id, const json_t *request, struct error *err)

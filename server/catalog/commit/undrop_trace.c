@@ -2,6 +2,7 @@
 
 #include "catalog/epoch.h"
 #include "catalog/files/claims.h"
+#include "catalog/files/metadata_files.h"
 #include "catalog/places.h"
 #include "catalog/warehouse.h"
 #include "db/claims.h"
@@ -14,8 +15,9 @@
 static const char content[] =
     "This table was dropped and brought back. Growler keeps this file until it is purged.\n";
 
-bool undrop_trace_write(struct env *env, struct arena *scratch, const struct document *document,
-                        const struct drop_id *drop, struct error *err)
+/* Leaves `file` zeroed if there is no place for a trace. */
+static bool write_trace(struct env *env, struct arena *scratch, const struct document *document,
+                        const struct drop_id *drop, struct location *file, struct error *err)
 {
     struct listing claims;
     const char *folder = place_for_metadata(scratch, document, err);
@@ -23,21 +25,28 @@ bool undrop_trace_write(struct env *env, struct arena *scratch, const struct doc
         return false;
     const char *path = arena_printf(scratch, err, "%s/" PREFIX "%" PRId64 "-%s.txt", folder, drop->at_us,
                                     epoch_new_uuid(env->catalog, &drop->relation_id).text);
-    struct location file;
+    struct location place;
     if (!path)
         return false;
     /* A purge cannot look outside the claims either. */
-    if (!claims_locate(env, &claims, scratch, path, &file, err))
+    if (!claims_locate(env, &claims, scratch, path, &place, err))
         return err->kind == ERR_FORBIDDEN;
-    return storage_create(env->warehouse->storage, &file, slice_of(content), FOLDER_MAY_BE_NEW, err);
+    *file = place;
+    return storage_create(env->warehouse->storage, file, slice_of(content), FOLDER_MAY_BE_NEW, err);
 }
 
-bool undrop_trace_write_if_dropped(struct env *env, struct arena *scratch, const struct document *registered,
-                                   struct error *err)
+bool actor_apply_with_trace(struct actor *actor, struct change *change, const struct document *document,
+                            const struct drop_id *drop)
 {
-    struct drop_id drop;
-    return db_find_drop_at(env->db, scratch, registered->file.key, &drop, err) &&
-           (!uuid_is_set(&drop.relation_id) || undrop_trace_write(env, scratch, registered, &drop, err));
+    struct location trace = {0};
+    if (change->failed || (uuid_is_set(&drop->relation_id) &&
+                           !write_trace(actor->env, change->arena, document, drop, &trace, change->err)))
+        return false;
+    if (actor_apply(actor, change))
+        return true;
+    if (trace.text && change->err->kind != ERR_COMMIT_STATE_UNKNOWN)
+        metadata_file_discard(actor->env, &trace);
+    return false;
 }
 
 bool is_undrop_trace(const char *name)

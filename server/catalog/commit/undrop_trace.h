@@ -4,15 +4,16 @@
  */
 #pragma once
 
+#include "catalog/access/actor.h"
 #include "catalog/document.h"
-#include "catalog/env.h"
 #include "db/dropped.h"
 
-/* Both are called before the change. The second is for a register, and does nothing unless it ends a drop. */
-bool undrop_trace_write(struct env *env, struct arena *scratch, const struct document *document,
-                        const struct drop_id *drop, struct error *err) MUST_CHECK;
-bool undrop_trace_write_if_dropped(struct env *env, struct arena *scratch, const struct document *registered,
-                                   struct error *err) MUST_CHECK;
+/*
+ * actor_apply for a change that ends a drop. It writes the trace first, and removes it if the change
+ * certainly failed. There is no trace if the drop's id is unset.
+ */
+bool actor_apply_with_trace(struct actor *actor, struct change *change, const struct document *document,
+                            const struct drop_id *drop) MUST_CHECK;
 
 /* Both take a file's last name. */
 bool is_undrop_trace(const char *name);

@@ -53,10 +53,11 @@ static bool attempt_register(struct actor *actor, struct arena *scratch, void *c
             err->kind = ERR_BAD_REQUEST; /* here it is the request that names the location */
         return false;
     }
+    struct drop_id ended_drop;
     if (!claims_prepare(actor, scratch, target, &pointer.id, document, NULL, &claims, err) ||
         !claims_add(actor, scratch, &claims, pointer.location, err) ||
         !storage_make_durable(&document->file, err) ||
-        !undrop_trace_write_if_dropped(actor->env, scratch, document, err))
+        !db_find_drop_at(actor->env->db, scratch, document->file.key, &ended_drop, err))
         return false;
 
     struct change change =
@@ -75,7 +76,7 @@ static bool attempt_register(struct actor *actor, struct arena *scratch, void *c
     change_inherit_claims(&change, &claims.claimant, document->file.key);
     change_make_claims(&change, &claims);
     change_refuse_doomed_file(&change, document->file.key);
-    if (!actor_apply(actor, &change))
+    if (!actor_apply_with_trace(actor, &change, document, &ended_drop))
         return false;
     cache_keep(actor->env->catalog->cache, document);
     call_return_document(registration->call, document);

@@ -32,7 +32,16 @@ def fill_budget(opened: ExitStack, client: Client, path: str, length: int) -> li
             assert refusal.headers["Retry-After"]
             return awaited
         wire.send(b" " * (length - 1))
-        wait_until(lambda used=used: budget_used(client) >= used + length, "the body to arrive")
+        try:
+            # `used` may have counted a request that has ended since.
+            wait_until(
+                lambda used=used: budget_used(client) >= used + length - 48 * KB, "the body to arrive", 20
+            )
+        except TimeoutError:
+            # It was welcome, and a request for the metrics then took the last of the room.
+            wire.send(b" ")
+            wire.reply().error(503, says="--memory-budget")
+            return awaited
         awaited.append(wire)
     pytest.fail("no body was refused")
 
