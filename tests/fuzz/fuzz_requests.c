@@ -85,7 +85,7 @@ static void check_login(struct trial *trial, struct request *request)
 {
     struct slice body = take_rest(trial);
     request->body = (struct buf){.data = body.len ? (char *)body.data : NULL, .len = body.len};
-    if (!accepted(trial, handle_get_token(request, trial->err))) {
+    if (!accepted(trial, token_routes->handle(request, trial->err))) {
         REQUIRE(trial, request->oauth_error);
         return;
     }

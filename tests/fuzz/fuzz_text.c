@@ -8,7 +8,7 @@
 #include "base/url.h"
 #include "base/xml.h"
 #include "catalog/admin/history.h"
-#include "catalog/admin/timeline.h"
+#include "catalog/admin/page_token.h"
 #include "http/router.h"
 #include "storage/pattern.h"
 
@@ -245,14 +245,22 @@ static void fuzz_date(struct trial *trial)
     }
 }
 
+__typeof__(db_read_cursor_keyring) __wrap_db_read_cursor_keyring;
+
+const char *__wrap_db_read_cursor_keyring(struct db *db, struct arena *arena, struct error *err)
+{
+    (void)db;
+    return arena_strdup(arena, "key:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=", err);
+}
+
 /* A page token of the history, and then a cursor of the feed. */
 static void fuzz_cursor(struct trial *trial)
 {
-    struct timeline_range range;
+    struct env env = {.arena = trial->arena};
+    struct timeline_cursor cursor;
     int64_t position;
-    if (accepted(trial,
-                 timeline_range_of((struct page){.token = take_text(trial), .size = 1}, &range, trial->err)))
-        REQUIRE(trial, range.after.at_us >= 0);
+    /* No input can hold a token that was sealed with the key. */
+    REQUIRE(trial, !accepted(trial, page_token_read(&env, take_text(trial), &cursor, trial->err)));
     if (accepted(trial, feed_cursor_parse(take_text(trial), &position, trial->err)))
         REQUIRE(trial, position >= 0);
 }

@@ -11,7 +11,9 @@ fuzz_targets = []
 foreach name : ['commits', 'manifests', 'metadata', 'parquet', 'requests', 'settings', 'stores', 'text', 'tokens']
   sources = ['fuzz_@0@.c'.format(name)]
   wrapped = ['fopen64', 'http_send', 'clock_now_ms', 'random_bytes']
-  if name == 'requests'
+  if name == 'text'
+    wrapped += 'db_read_cursor_keyring'
+  elif name == 'requests'
     sources += 'connection.c'
     wrapped += [
       'MHD_get_connection_info',
