@@ -32,8 +32,9 @@ static void fuzz_flags(struct trial *trial)
     if (!accepted(trial,
                   settings_parse(trial->arena, serve_settings, take_arguments(trial), &values, trial->err)))
         return;
-    REQUIRE(trial,
-            *values.listen && values.catalog.max_workers >= 2 && values.catalog.commit_timeout_ms >= 100);
+    REQUIRE(trial, *values.listen && values.catalog.commit_timeout_ms >= 100);
+    /* It is 0 while it is left to the memory limit. */
+    REQUIRE(trial, !values.catalog.max_workers || values.catalog.max_workers >= 2);
     REQUIRE(trial, values.server.max_body_size >= 1024 && values.server.max_body_size <= 1024 * 1024 * 1024);
     json_t *map = json_adopt(trial->arena, json_object(), trial->err);
     accepted(trial, typed_pairs(trial->arena, "--storage", &values.storage, map, trial->err));
