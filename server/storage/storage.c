@@ -133,6 +133,13 @@ bool storage_read_range(struct storage *storage, struct arena *arena, const stru
     return read_file(storage, arena, file, &range, range.len, content, version, err);
 }
 
+bool storage_stat(struct storage *storage, struct arena *arena, const struct location *file,
+                  struct file_version *version, struct error *err)
+{
+    struct slice first_byte;
+    return storage_read_range(storage, arena, file, (struct byte_range){0, 1}, &first_byte, version, err);
+}
+
 bool storage_list(struct storage *storage, struct arena *arena, const struct location *folder,
                   const char *token, size_t page_size, struct file_page *page, struct error *err)
 {

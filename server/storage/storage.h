@@ -51,10 +51,14 @@ struct file_version {
 /* A local file's tag also changes with its owner, mode or links. This is the part of a tag that does not. */
 struct slice storage_tag_of_content(const struct location *file, const char *tag);
 
-/* Gives fewer bytes, or none, where the file ends sooner. `version` may be NULL, and is unset for none. */
+/* Gives fewer bytes, or none, where the file ends sooner. `version` may be NULL. */
 bool storage_read_range(struct storage *storage, struct arena *arena, const struct location *file,
                         struct byte_range range, struct slice *content, struct file_version *version,
                         struct error *err) MUST_CHECK;
+
+/* Fails as a read would. `version` may be NULL, to learn only that the file is there. */
+bool storage_stat(struct storage *storage, struct arena *arena, const struct location *file,
+                  struct file_version *version, struct error *err) MUST_CHECK;
 
 enum folder_state {
     FOLDER_IS_DURABLE, /* it holds a file that an earlier storage_create wrote */

@@ -38,9 +38,7 @@ static bool add_path(const struct check *check, struct question *question, const
 static bool require_file(const struct check *check, const struct location *file, bool is_pending,
                          struct error *err)
 {
-    struct slice first_byte;
-    if (!is_pending && storage_read_range(check->env->warehouse->storage, check->arena, file,
-                                          (struct byte_range){0, 1}, &first_byte, NULL, err))
+    if (!is_pending && storage_stat(check->env->warehouse->storage, check->arena, file, NULL, err))
         return true;
     if (!is_pending && err->kind != ERR_NOT_FOUND)
         return false;

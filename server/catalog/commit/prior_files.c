@@ -137,11 +137,11 @@ static bool judge_folder(struct inspection *inspection, struct arena *arena, str
 /* A claim also covers a file of the location's very name, which no listing of it shows. */
 static bool refuse_namesake(const struct inspection *inspection, struct arena *scratch, struct error *err)
 {
-    struct slice first_byte;
-    if (!storage_read_range(inspection->actor->env->warehouse->storage, scratch, inspection->location,
-                            (struct byte_range){0, 1}, &first_byte, NULL, err))
+    struct storage *storage = inspection->actor->env->warehouse->storage;
+    struct file_version version;
+    if (!storage_stat(storage, scratch, inspection->location, &version, err))
         return err->kind == ERR_NOT_FOUND || err->kind == ERR_BAD_REQUEST;
-    return !first_byte.len || fail_foreign(inspection, err);
+    return !version.size || fail_foreign(inspection, err);
 }
 
 bool prior_files_check(struct actor *actor, struct arena *scratch, const struct claimant *claimant,

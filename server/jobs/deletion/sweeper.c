@@ -197,12 +197,10 @@ static bool measure(void *context, size_t index, struct error *err)
     if (file->size || sweeper->batch_role == FILE_ORPHAN)
         return true;
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(sweeper->batch_arena, err);
-    struct slice first_byte;
     struct file_version version = {0};
     if (!scratch)
         return false;
-    if (storage_read_range(sweeper->walk.run->env.warehouse->storage, scratch, &file->location,
-                           (struct byte_range){0, 1}, &first_byte, &version, err))
+    if (storage_stat(sweeper->walk.run->env.warehouse->storage, scratch, &file->location, &version, err))
         file->size = version.size;
     else
         file->is_spared = err->kind == ERR_NOT_FOUND;

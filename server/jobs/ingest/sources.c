@@ -130,11 +130,9 @@ static bool try_as_file(void *context, size_t index, struct error *err)
         return true;
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(search->arena, err);
     struct file_version version;
-    struct slice byte;
     if (!scratch || !check_time(search->actor->env, err))
         return false;
-    if (!storage_read_range(search->actor->env->warehouse->storage, scratch, &wish->fixed,
-                            (struct byte_range){0, 1}, &byte, &version, err))
+    if (!storage_stat(search->actor->env->warehouse->storage, scratch, &wish->fixed, &version, err))
         return err->kind == ERR_NOT_FOUND || err->kind == ERR_BAD_REQUEST;
     LOCK(&search->mutex);
     wish->version = (struct file_version){version.size, arena_strdup(search->arena, version.tag, err)};
@@ -158,10 +156,8 @@ static bool measure_if_linked(struct search *search, const struct location *file
                               int64_t *size, struct error *err)
 {
     struct file_version version = {*size};
-    struct slice byte;
     if (!text_equals(file->key, spelt_key) &&
-        !storage_read_range(search->actor->env->warehouse->storage, search->arena, file,
-                            (struct byte_range){0, 1}, &byte, &version, err))
+        !storage_stat(search->actor->env->warehouse->storage, search->arena, file, &version, err))
         return false;
     *size = version.size;
     return true;
