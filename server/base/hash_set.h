@@ -23,3 +23,4 @@ bool hash_set_add(struct hash_set *set, const struct arena *sibling, uint64_t ha
 bool hash_set_has(const struct hash_set *set, uint64_t hash);
 
 void hash_set_free(struct hash_set *set);
+#define hash_set_free_scoped hash_set_free

@@ -53,6 +53,7 @@ catalog = declare_dependency(
     'admin/ways.c',
     'commit/cleaned_files.c',
     'commit/commit.c',
+    'commit/doubles.c',
     'commit/group.c',
     'commit/lineage.c',
     'commit/manifest_merge.c',

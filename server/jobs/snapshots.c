@@ -69,17 +69,13 @@ bool run_read_parent(struct run *run, struct document *base, const char *branch,
     if (position == NOWHERE)
         return true;
 
-    struct snapshot_outline parent;
-    struct reading reading;
-    if (!table_read_snapshot(arena, base->table, position, &parent, err) ||
-        !list_read(&run->env, arena, base, &parent, FROM_STORAGE, &reading, err) ||
-        !audit_list(&run->env, base, &reading, FROM_STORAGE, err))
+    int64_t parent_id = base->table->sections[SECTION_SNAPSHOTS].entries[position].id;
+    if (!list_read_audited(&run->env, arena, base, parent_id, &builder->parent, err))
         return false;
-    builder->parent = *reading.list;
     if (!recount)
         return true;
-    return totals_read(arena, base->table, parent.id, &builder->parent_totals, err) &&
-           (totals_agree(&builder->parent_totals, reading.list) ||
+    return totals_read(arena, base->table, parent_id, &builder->parent_totals, err) &&
+           (totals_agree(&builder->parent_totals, &builder->parent) ||
             recount_parent(run, recount, base, builder, err));
 }
 

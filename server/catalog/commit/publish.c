@@ -1,6 +1,6 @@
 #include "catalog/commit/publish.h"
 
-#include "catalog/commit/lineage.h"
+#include "catalog/commit/doubles.h"
 #include "catalog/files/manifest_audit.h"
 #include "catalog/warehouse.h"
 #include "iceberg/manifest/inheritance.h"
@@ -16,22 +16,8 @@ struct replay {
     struct snapshot *copy;
     struct snapshot_builder builder;
     struct totals added;
+    struct hash_set *files; /* of all appends so far */
 };
-
-static bool read_list(struct revision *revision, struct arena *holder, int64_t snapshot_id,
-                      struct manifest_list *list, struct error *err)
-{
-    const struct table_metadata *table = revision->base->table;
-    struct snapshot_outline outline;
-    struct reading reading;
-    if (!table_read_snapshot(holder, table, table_find(table, SECTION_SNAPSHOTS, snapshot_id), &outline,
-                             err) ||
-        !list_read(revision->env, holder, revision->base, &outline, FROM_STORAGE, &reading, err) ||
-        !audit_list(revision->env, revision->base, &reading, FROM_STORAGE, err))
-        return false;
-    *list = *reading.list;
-    return true;
-}
 
 static bool is_written_by_source(void *context, const struct manifest_file *listed)
 {
@@ -52,7 +38,8 @@ static bool take_added_files(const struct replay *replay, const struct reading *
             return fail(err, ERR_CONFLICT,
                         "the branch's snapshot %" PRId64 " calls itself an append, but deletes rows",
                         replay->source->id);
-        if (!manifest_builder_add_anew(builder, manifest, entry, err))
+        if (!doubles_note_file(replay->files, builder->scratch, entry->path, err) ||
+            !manifest_builder_add_anew(builder, manifest, entry, err))
             return false;
     }
     return true;
@@ -91,7 +78,7 @@ static bool copy_manifests(struct replay *replay, struct error *err)
     SCOPED(arena_free) struct arena *holder = arena_new_scratch(revision->arena, err);
     struct manifest_list list;
     struct manifest_walk walk = {is_written_by_source, copy_manifest, replay, FROM_STORAGE};
-    if (!holder || !read_list(revision, holder, source->id, &list, err) ||
+    if (!holder || !list_read_audited(revision->env, holder, revision->base, source->id, &list, err) ||
         !manifests_walk(revision->env, revision->base, &list, &walk, err))
         return false;
     int64_t found = replay->added.of[MEASURE_DATA_FILES];
@@ -147,10 +134,12 @@ static bool replay_appends(struct revision *revision, const struct divergence *d
 {
     const struct table_metadata *table = revision->base->table;
     int64_t main_id = table_current_snapshot_id(table);
-    struct replay replay = {revision, .builder.arena = revision->arena};
+    SCOPED(hash_set_free) struct hash_set files = {0};
+    struct replay replay = {revision, .builder.arena = revision->arena, .files = &files};
     size_t head, count = divergence->appends.count;
     if (!table_find_parent(revision->arena, table, MAIN_BRANCH, &head, err) ||
-        !read_list(revision, revision->arena, main_id, &replay.builder.parent, err) ||
+        !list_read_audited(revision->env, revision->arena, revision->base, main_id, &replay.builder.parent,
+                           err) ||
         !totals_read(revision->arena, table, main_id, &replay.builder.parent_totals, err))
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -165,48 +154,7 @@ static bool replay_appends(struct revision *revision, const struct divergence *d
         if (!replay_append(&replay, branch, err))
             return false;
     }
-    return true;
-}
-
-/* Adds to a set those of the twins whose files a head has inherited. */
-static bool find_inherited(struct arena *arena, const struct lineage *lineage, int64_t head_id,
-                           const struct map *twins, struct map *inherited, struct error *err)
-{
-    const struct lineage_step *step = lineage_find(lineage, head_id);
-    for (size_t i = 0; step && i < lineage->steps.count; i++, step = lineage_find(lineage, step->parent_id))
-        if (map_has(twins, key_of_id(step->load_id)) &&
-            !map_add(arena, inherited, key_of_id(step->load_id), err))
-            return false;
-    return true;
-}
-
-/* Each side skips only the files that it has itself, so both may have loaded one since they parted. */
-static bool check_loads_differ(struct revision *revision, const struct divergence *divergence,
-                               int64_t head_id, struct error *err)
-{
-    struct arena *arena = revision->arena;
-    const struct document *table = revision->base;
-    size_t count = divergence->appends.count;
-    int64_t *ids = arena_array(arena, int64_t, count, err);
-    for (size_t i = 0; ids && i < count; i++)
-        ids[i] = snapshot_origin(&divergence->appends.items[i]);
-    struct map twins = {0}, inherited = {0};
-    struct lineage lineage = {0};
-    if (!ids || !db_find_twin_loads(revision->env->db, arena, &table->pointer.id, ids, count, &twins, err))
-        return false;
-    if (!twins.count)
-        return true;
-    if (!lineage_read(revision->env, arena, table, &lineage, err) ||
-        !find_inherited(arena, &lineage, head_id, &twins, &inherited, err))
-        return false;
-    size_t of_branch = inherited.count;
-    return find_inherited(arena, &lineage, table_current_snapshot_id(table->table), &twins, &inherited,
-                          err) &&
-           (inherited.count == of_branch ||
-            fail(
-                err, ERR_CONFLICT,
-                "it has loaded a file that the branch has loaded too, whose rows would double. Drop the branch, and"
-                " load into it again"));
+    return doubles_check_files(revision, divergence, &files, err);
 }
 
 static bool find_head(const struct publishing *publishing, const struct revision *revision, int64_t *head_id,
@@ -250,7 +198,7 @@ bool publishing_make_change(struct proposal *proposal, struct revision *revision
 
     SCOPED(env_vacate_worker) struct env *occupant = env_occupy_worker(revision->env, err);
     struct snapshot *copies = occupant ? arena_array(arena, struct snapshot, count, err) : NULL;
-    if (!copies || (count && !(check_loads_differ(revision, &divergence, main_ref.snapshot_id, err) &&
+    if (!copies || (count && !(doubles_check_loads(revision, &divergence, err) &&
                                replay_appends(revision, &divergence, publishing->branch, copies, err))))
         return explain(publishing->branch, err);
     if (count)

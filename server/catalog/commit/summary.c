@@ -2,18 +2,12 @@
 
 #include "catalog/files/manifest_batch.h"
 #include "iceberg/metadata/snapshot.h"
-#include "iceberg/table/divergence.h"
 
 static int64_t number_in(const struct snapshot *snapshot, const char *key, int64_t fallback)
 {
     const char *text = properties_get(&snapshot->summary, key);
     int64_t number;
     return text && slice_to_int64(slice_of(text), &number) ? number : fallback;
-}
-
-static bool has_operation(const struct snapshot *snapshot, const char *operation)
-{
-    return snapshot->operation && text_equals(snapshot->operation, operation);
 }
 
 static bool is_load(const struct snapshot *snapshot)
@@ -33,16 +27,16 @@ static bool adds_data(const struct snapshot *snapshot)
 static enum effect effect_of(const struct snapshot *snapshot)
 {
     const char *compacts = properties_get(&snapshot->summary, COMPACTION_KEY);
-    if (has_operation(snapshot, "append") || (compacts && text_equals(compacts, COMPACTS_MANIFESTS)))
+    if (snapshot_has_operation(snapshot, "append") || (compacts && text_equals(compacts, COMPACTS_MANIFESTS)))
         return EFFECT_NONE;
-    if (has_operation(snapshot, "replace"))
+    if (snapshot_has_operation(snapshot, "replace"))
         return EFFECT_MOVES;
     if (properties_get_bool(&snapshot->summary, "replace-partitions", false))
         return EFFECT_DELETES;
     bool counts_deletions =
         number_in(snapshot, "deleted-data-files", 0) > 0 || number_in(snapshot, "added-delete-files", 0) > 0;
-    bool deletes =
-        has_operation(snapshot, "delete") || (has_operation(snapshot, "overwrite") && counts_deletions);
+    bool deletes = snapshot_has_operation(snapshot, "delete") ||
+                   (snapshot_has_operation(snapshot, "overwrite") && counts_deletions);
     return deletes && !adds_data(snapshot) ? EFFECT_DELETES : EFFECT_REWRITES;
 }
 
@@ -54,7 +48,7 @@ static bool may_keep_nothing(const struct snapshot *snapshot)
 
 static bool may_move_rows(const struct snapshot *snapshot)
 {
-    return has_operation(snapshot, "overwrite") && effect_of(snapshot) == EFFECT_DELETES &&
+    return snapshot_has_operation(snapshot, "overwrite") && effect_of(snapshot) == EFFECT_DELETES &&
            !adds_data(snapshot) && number_in(snapshot, "deleted-data-files", 0) > 0;
 }
 
@@ -68,19 +62,18 @@ bool summary_read(struct arena *arena, const struct table_metadata *table, size_
     if (!json || !snapshot_parse(scratch, json, &snapshot, err))
         return false;
 
-    /* A cherry-pick adds the files of the snapshot that it names. */
-    int64_t picked_id = number_in(&snapshot, SOURCE_SNAPSHOT_KEY, NO_SNAPSHOT_ID);
-    bool replaces_all = is_load(&snapshot) && has_operation(&snapshot, "overwrite");
+    bool replaces_all = is_load(&snapshot) && snapshot_has_operation(&snapshot, "overwrite");
     *summary = (struct summary){
         .step.snapshot_id = snapshot.id,
         .step.parent_id = snapshot.has_parent && !replaces_all ? snapshot.parent_id : NO_SNAPSHOT_ID,
-        .step.load_id = is_load(&snapshot) ? snapshot.id : picked_id,
+        /* A cherry-pick adds the files of the snapshot that it names. */
+        .step.load_id = is_load(&snapshot) ? snapshot.id : snapshot_source(&snapshot),
         .step.effect = effect_of(&snapshot),
         .position = position,
-        .is_delete = has_operation(&snapshot, "delete"),
+        .is_delete = snapshot_has_operation(&snapshot, "delete"),
         .may_keep_nothing = may_keep_nothing(&snapshot),
         .may_move_rows = may_move_rows(&snapshot),
-        .is_compaction = has_operation(&snapshot, "replace"),
+        .is_compaction = snapshot_has_operation(&snapshot, "replace"),
         .adds_data = adds_data(&snapshot),
         .removes_data_files = number_in(&snapshot, "deleted-data-files", 0) > 0,
     };

@@ -69,3 +69,17 @@ bool audit_list(struct env *env, struct document *table, const struct reading *r
                         "The manifest list %s is cut short: %s. Restore the file, or roll the table back",
                         reading->snapshot->manifest_list, gap);
 }
+
+bool list_read_audited(struct env *env, struct arena *holder, struct document *table, int64_t snapshot_id,
+                       struct manifest_list *list, struct error *err)
+{
+    size_t position = table_find(table->table, SECTION_SNAPSHOTS, snapshot_id);
+    struct snapshot_outline outline;
+    struct reading reading;
+    if (!table_read_snapshot(holder, table->table, position, &outline, err) ||
+        !list_read(env, holder, table, &outline, FROM_STORAGE, &reading, err) ||
+        !audit_list(env, table, &reading, FROM_STORAGE, err))
+        return false;
+    *list = *reading.list;
+    return true;
+}

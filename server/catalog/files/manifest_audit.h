@@ -9,3 +9,7 @@
  */
 bool audit_list(struct env *env, struct document *table, const struct reading *reading,
                 enum batch_source source, struct error *err) MUST_CHECK;
+
+/* Reads a snapshot's list from storage into `holder`, and audits it. */
+bool list_read_audited(struct env *env, struct arena *holder, struct document *table, int64_t snapshot_id,
+                       struct manifest_list *list, struct error *err) MUST_CHECK;

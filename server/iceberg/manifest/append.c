@@ -1,6 +1,5 @@
 #include "iceberg/manifest/append.h"
 
-#include "iceberg/table/divergence.h"
 #include "iceberg/table/table_history.h"
 
 #include <inttypes.h>
@@ -28,8 +27,8 @@ bool append_recognise(struct arena *arena, const struct table_commit *commit, st
         return true;
     const struct snapshot *snapshot = &updates[0].snapshot;
     const struct snapshot_ref *ref = &updates[1].ref;
-    if (!snapshot->operation || !text_equals(snapshot->operation, "append") || !snapshot->manifest_list ||
-        ref->type != REF_BRANCH || ref->snapshot_id != snapshot->id)
+    if (!snapshot_has_operation(snapshot, "append") || !snapshot->manifest_list || ref->type != REF_BRANCH ||
+        ref->snapshot_id != snapshot->id)
         return true;
 
     struct append found = {&updates[0], &updates[1]};

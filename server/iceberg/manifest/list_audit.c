@@ -46,7 +46,7 @@ static bool read_summary(struct arena *arena, const struct table_metadata *table
     struct snapshot snapshot;
     if (!json || !snapshot_parse(arena, json, &snapshot, err))
         return false;
-    audit->is_compaction = snapshot.operation && text_equals(snapshot.operation, "replace");
+    audit->is_compaction = snapshot_has_operation(&snapshot, "replace");
     audit->data.said_added = snapshot_count(&snapshot, "added-data-files", 0);
     audit->data.said_removed = snapshot_count(&snapshot, "deleted-data-files", 0);
     audit->deletes.said_added = snapshot_count(&snapshot, "added-delete-files", 0);

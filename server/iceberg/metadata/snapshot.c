@@ -131,3 +131,21 @@ int64_t snapshot_count(const struct snapshot *snapshot, const char *key, int64_t
     bool is_valid = text && slice_to_int64(slice_of(text), &count) && count >= 0 && count <= INT64_MAX / 2;
     return is_valid ? count : fallback;
 }
+
+int64_t snapshot_source(const struct snapshot *snapshot)
+{
+    const char *text = properties_get(&snapshot->summary, SOURCE_SNAPSHOT_KEY);
+    int64_t id;
+    return text && slice_to_int64(slice_of(text), &id) ? id : NO_SNAPSHOT_ID;
+}
+
+int64_t snapshot_origin(const struct snapshot *snapshot)
+{
+    int64_t source_id = snapshot_source(snapshot);
+    return source_id == NO_SNAPSHOT_ID ? snapshot->id : source_id;
+}
+
+bool snapshot_has_operation(const struct snapshot *snapshot, const char *operation)
+{
+    return snapshot->operation && text_equals(snapshot->operation, operation);
+}

@@ -43,3 +43,14 @@ struct entry snapshot_entry(const struct snapshot *snapshot);
 
 /* A number of its summary, of which two can be added; `fallback` if it is absent or no such number. */
 int64_t snapshot_count(const struct snapshot *snapshot, const char *key, int64_t fallback);
+
+/* In the summary of a snapshot that repeats another, as Java's cherry-pick writes it. */
+#define SOURCE_SNAPSHOT_KEY "source-snapshot-id"
+
+/* The snapshot that it repeats, or NO_SNAPSHOT_ID. */
+int64_t snapshot_source(const struct snapshot *snapshot);
+
+/* The snapshot that first added its rows: itself, unless it repeats another. */
+int64_t snapshot_origin(const struct snapshot *snapshot);
+
+bool snapshot_has_operation(const struct snapshot *snapshot, const char *operation);

@@ -5,7 +5,9 @@
 #define refuse(err, ...) fail(err, ERR_CONFLICT, __VA_ARGS__)
 
 enum {
-    MAX_APPENDS = 200 /* each is read and written again while the table's writers wait */
+    /* The table's writers wait while these are read, and the appends written again. */
+    MAX_APPENDS = 200,
+    MAX_REMOVALS = 2000,
 };
 
 struct main_line {
@@ -18,13 +20,6 @@ struct main_line {
     struct map logged;    /* snapshots that have been main's head */
     bool is_whole;        /* none of the ancestors has expired */
 };
-
-int64_t snapshot_origin(const struct snapshot *snapshot)
-{
-    const char *text = properties_get(&snapshot->summary, SOURCE_SNAPSHOT_KEY);
-    int64_t id;
-    return text && slice_to_int64(slice_of(text), &id) ? id : snapshot->id;
-}
 
 static bool read_snapshot(struct arena *arena, const struct table_metadata *table, size_t position,
                           struct snapshot *snapshot, struct error *err)
@@ -112,7 +107,7 @@ static bool add_append(const struct main_line *line, size_t position, struct div
     struct key origin = key_of_id(snapshot_origin(&snapshot));
     if (map_has(&line->repeated, origin) || map_has(&line->ancestors, origin))
         return true;
-    if (!snapshot.operation || !text_equals(snapshot.operation, "append"))
+    if (!snapshot_has_operation(&snapshot, "append"))
         return refuse(err, "the branch's snapshot %" PRId64 " is no append (its operation is %s)",
                       snapshot.id, snapshot.operation ? snapshot.operation : "unknown");
     if (divergence->appends.count == MAX_APPENDS)
@@ -142,12 +137,59 @@ static bool trace_branch(const struct main_line *line, int64_t id, struct diverg
            refuse(err, "the snapshots that show where the branch left it have expired");
 }
 
+static bool mark_ancestors(const struct main_line *line, int64_t id, struct map *ancestors, struct error *err)
+{
+    for (size_t position; (position = map_get(&line->positions, key_of_id(id))) != NOWHERE &&
+                          !map_has(ancestors, key_of_id(id));) {
+        if (!map_add(line->arena, ancestors, key_of_id(id), err))
+            return false;
+        id = line->table->sections[SECTION_SNAPSHOTS].entries[position].parent_id;
+    }
+    return true;
+}
+
+/* Those that only add delete files come by the thousand, so they are told apart. */
+static bool may_remove_data_files(const struct snapshot *snapshot)
+{
+    return !snapshot_has_operation(snapshot, "append") &&
+           (snapshot_count(snapshot, "deleted-data-files", 0) > 0 ||
+            snapshot_count(snapshot, "added-delete-files", 0) == 0);
+}
+
+/* Goes back until main meets the branch, or what was published of it last. */
+static bool find_removals(const struct main_line *line, struct divergence *divergence, struct error *err)
+{
+    struct map of_branch = {0};
+    if (!mark_ancestors(line, divergence->head_id, &of_branch, err))
+        return false;
+    int64_t id = table_current_snapshot_id(line->table);
+    for (size_t steps = 0; steps < line->ancestors.count; steps++) {
+        size_t position = map_get(&line->positions, key_of_id(id));
+        if (position == NOWHERE || map_has(&of_branch, key_of_id(id)))
+            break;
+        SCOPED(arena_free) struct arena *scratch = arena_new_scratch(line->arena, err);
+        struct snapshot snapshot;
+        if (!scratch || !read_snapshot(scratch, line->table, position, &snapshot, err))
+            return false;
+        if (properties_get(&snapshot.summary, PUBLISHED_FROM_KEY) &&
+            map_has(&of_branch, key_of_id(snapshot_origin(&snapshot))))
+            break;
+        if (may_remove_data_files(&snapshot) &&
+            !array_append(line->arena, &divergence->removals, position, err))
+            return false;
+        id = line->table->sections[SECTION_SNAPSHOTS].entries[position].parent_id;
+    }
+    return divergence->removals.count <= MAX_REMOVALS ||
+           refuse(err, "it has been rewritten more often since than the limit of %d times", MAX_REMOVALS);
+}
+
 bool divergence_find(struct arena *arena, const struct table_metadata *table, int64_t head_id,
                      struct divergence *divergence, struct error *err)
 {
     int64_t main_id = table_current_snapshot_id(table);
     struct main_line line = {arena, table};
-    *divergence =
-        (struct divergence){main_id == NO_SNAPSHOT_ID || table_descends_from(table, head_id, main_id)};
-    return trace_main(&line, err) && trace_branch(&line, head_id, divergence, err);
+    *divergence = (struct divergence){head_id, main_id == NO_SNAPSHOT_ID ||
+                                                   table_descends_from(table, head_id, main_id)};
+    return trace_main(&line, err) && trace_branch(&line, head_id, divergence, err) &&
+           (!divergence->appends.count || find_removals(&line, divergence, err));
 }

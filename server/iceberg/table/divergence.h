@@ -3,16 +3,19 @@
 
 #include "iceberg/table/table_read.h"
 
-/* In the summary of a snapshot that repeats another, as Java's cherry-pick writes it. */
-#define SOURCE_SNAPSHOT_KEY "source-snapshot-id"
-
-/* Beside it: the branch that was published up to there. */
+/* Beside SOURCE_SNAPSHOT_KEY: the branch that was published up to there. */
 #define PUBLISHED_FROM_KEY "growler.published-from"
 
 struct divergence {
+    int64_t head_id;
     bool can_fast_forward;
     /* Otherwise the branch's appends that main lacks, newest first. There may be none. */
     ARRAY(struct snapshot) appends;
+    /*
+     * If there are any: the positions of main's snapshots that may have removed data files, since the branch
+     * left it or was last published.
+     */
+    ARRAY(size_t) removals;
 };
 
 /*
@@ -21,6 +24,3 @@ struct divergence {
  */
 bool divergence_find(struct arena *arena, const struct table_metadata *table, int64_t head_id,
                      struct divergence *divergence, struct error *err) MUST_CHECK;
-
-/* The snapshot that first added its rows: itself, unless it repeats another. */
-int64_t snapshot_origin(const struct snapshot *snapshot);

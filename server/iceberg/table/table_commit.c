@@ -1,7 +1,6 @@
 #include "iceberg/table/table_commit.h"
 
 #include "iceberg/members.h"
-#include "iceberg/table/divergence.h"
 #include "iceberg/table/requirement.h"
 #include "iceberg/table/table_history.h"
 #include "iceberg/table/table_update.h"
@@ -10,16 +9,15 @@
 
 static bool find_foundations(struct arena *arena, struct table_commit *commit, struct error *err)
 {
-    int64_t previous_id = NO_SNAPSHOT_ID, source_id;
+    int64_t previous_id = NO_SNAPSHOT_ID;
     for (size_t i = 0; i < commit->updates->count; i++) {
         if (commit->updates->items[i].kind->apply != update_add_snapshot)
             continue;
         const struct snapshot *snapshot = &commit->updates->items[i].snapshot;
-        const char *source = properties_get(&snapshot->summary, SOURCE_SNAPSHOT_KEY);
+        int64_t source_id = snapshot_source(snapshot);
         if ((snapshot->has_parent && snapshot->parent_id != previous_id &&
              !array_append(arena, &commit->foundations, snapshot->parent_id, err)) ||
-            (source && slice_to_int64(slice_of(source), &source_id) &&
-             !array_append(arena, &commit->foundations, source_id, err)))
+            (source_id != NO_SNAPSHOT_ID && !array_append(arena, &commit->foundations, source_id, err)))
             return false;
         previous_id = snapshot->id;
     }

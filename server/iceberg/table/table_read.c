@@ -59,7 +59,7 @@ bool table_read_snapshot(struct arena *arena, const struct table_metadata *table
         .id = snapshot.id,
         .parent_id = snapshot.has_parent ? snapshot.parent_id : NO_SNAPSHOT_ID,
         .schema_id = snapshot.has_schema_id ? snapshot.schema_id : table->state.current_schema_id,
-        .is_append = snapshot.operation && text_equals(snapshot.operation, "append"),
+        .is_append = snapshot_has_operation(&snapshot, "append"),
         .file_count = snapshot_count(&snapshot, "total-data-files", UNKNOWN_COUNT),
     };
     if (outline->file_count != UNKNOWN_COUNT)

@@ -9,8 +9,9 @@ from harness import build
 from harness.catalog import made
 from harness.daemon import run_command
 from harness.lake import Lake, decode, head_snapshot, live_entries
-from harness.loading import expire_all_but_heads, load, publish
-from harness.upkeep import KEEP_ONLY_HEADS, backdate, run_job
+from harness.loading import Sources, expire_all_but_heads, load, publish
+from harness.paths import local_path
+from harness.upkeep import KEEP_ONLY_HEADS, backdate, compacted, run_job
 
 
 @pytest.fixture
@@ -182,6 +183,49 @@ def test_an_expiry_of_what_came_before_the_branch_is_no_obstacle(table, add, ids
 def test_a_file_that_both_sides_loaded_is_not_doubled(diverged, add):
     load(diverged, add(diverged, 4, "audit"))
     refused(diverged, "would double")
+
+
+@pytest.mark.parametrize(
+    ("spelling", "earlier_removals", "is_compacted"),
+    [("file://", 0, False), ("file:", 0, False), ("file://", 0, True), ("file://", 33, True)],
+)
+def test_a_data_file_that_an_engine_gave_both_sides_is_not_doubled(
+    table_of, pyiceberg, spelling, earlier_removals, is_compacted
+):
+    table = table_of("id long")
+    opened = pyiceberg.load_table(str(table))
+    opened.append(pa.table({"id": [1]}))
+    opened.manage_snapshots().create_branch(opened.metadata.current_snapshot_id, "audit").commit()
+    file = local_path(Sources(table.directory() / "data").write({"id": [2]}))
+    opened.add_files([f"file://{file}"], branch="audit")
+    for _ in range(earlier_removals):
+        opened.overwrite(pa.table({"id": [1]}))
+    opened.add_files([f"{spelling}{file}"])
+    if is_compacted:
+        assert compacted(table)["files"] == 2
+    opened.refresh().append(pa.table({"id": [3]}))
+
+    refused(table, f"{file.name}, whose rows would double")
+
+
+def test_a_file_that_main_deleted_before_the_branch_began_can_be_added_again(table_of, pyiceberg, ids):
+    table = table_of("id long")
+    opened = pyiceberg.load_table(str(table))
+    file = Sources(table.directory() / "data").write({"id": [1]})
+    opened.add_files([file])
+    opened.delete("id = 1")
+    opened.manage_snapshots().create_branch(opened.metadata.current_snapshot_id, "audit").commit()
+    opened.add_files([file], branch="audit")
+    opened.append(pa.table({"id": [2]}))
+    publish(table).ok()
+    assert ids(table) == [1, 2]
+
+
+def test_a_main_that_has_been_compacted_takes_the_appends(diverged, ids):
+    compacted(diverged)
+    assert len(live_entries(diverged)) == 1
+    publish(diverged).ok()
+    assert ids(diverged) == [1, 2, 3]
 
 
 def test_a_file_that_the_branch_loaded_again_on_purpose_is(table, add, ids):

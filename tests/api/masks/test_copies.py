@@ -7,7 +7,7 @@ from harness.access import BOOTSTRAP, Principal
 from harness.catalog import Namespace, made
 from harness.deletes import delete_positions, delete_values
 from harness.lake import head_snapshot, live_paths, manifests_of, needed_by
-from harness.loading import Sources, load
+from harness.loading import Sources, load, publish
 from harness.paths import files_under, local_path
 from harness.rules import await_copies, copies_of, equals, remove_mask, set_filter, set_mask
 from harness.upkeep import KEEP_ONLY_HEADS, await_job, compacted, run_job, set_policy, show_job
@@ -286,3 +286,21 @@ def test_a_file_that_cannot_be_read_closes_the_table_until_it_is_gone(cluster, s
 def test_no_table_can_take_the_folder_of_the_copies(shared_cluster, namespace):
     location = f"file://{shared_cluster.warehouse}/elsewhere/growler.masked"
     namespace.table().create(location=location).error(400, says="for masked copies")
+
+
+@pytest.mark.parametrize("has_moved", [False, True])
+def test_a_published_branch_reaches_the_copy_masked(table, ana, add, seen, has_moved):
+    add(table, id=[1], name=["a"])
+    await_copies(table)
+    add(table, "audit", id=[2], name=["b"])
+    if has_moved:
+        add(table, id=[3], name=["c"])
+    assert seen(table, ana) == [(1, "x")] + [(3, "x")] * has_moved
+
+    publish(table).ok()
+
+    assert seen(table, ana) == [(1, "x"), (2, "x")] + [(3, "x")] * has_moved
+    table.update(build.update("remove-snapshot-ref", ref_name="audit")).ok()
+    table.set_properties(KEEP_ONLY_HEADS).ok()
+    run_job(table, "expire")
+    assert seen(table, ana) == [(1, "x"), (2, "x")] + [(3, "x")] * has_moved
