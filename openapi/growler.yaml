@@ -1334,6 +1334,18 @@ paths:
         "4XX": { $ref: "#/components/responses/Refused" }
         "5XX": { $ref: "#/components/responses/Failed" }
 
+  /management/v1/role-changes:
+    post:
+      operationId: changeRoles
+      summary: Give and take several roles in one transaction
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/RoleChanges" } } }
+      responses:
+        "204": { $ref: "#/components/responses/Done" }
+        "4XX": { $ref: "#/components/responses/Refused" }
+        "5XX": { $ref: "#/components/responses/Failed" }
+
   /management/v1/group-mappings:
     get:
       operationId: listGroupMappings
@@ -2640,6 +2652,22 @@ components:
         issuer: { type: [string, "null"], description: It may be left out if there is only one. }
         group: { $ref: "#/components/schemas/Name" }
         role: { type: string }
+    RoleChange:
+      type: object
+      description: It names either a member or a group.
+      required: [role]
+      additionalProperties: false
+      properties:
+        role: { type: string }
+        member: { type: [string, "null"], description: A principal. }
+        group: { type: [string, "null"] }
+        issuer: { type: [string, "null"], description: The group's. It may be left out if there is only one. }
+    RoleChanges:
+      type: object
+      additionalProperties: false
+      properties:
+        assign: { type: [array, "null"], items: { $ref: "#/components/schemas/RoleChange" } }
+        unassign: { type: [array, "null"], items: { $ref: "#/components/schemas/RoleChange" } }
     GroupMappings:
       type: object
       required: [mappings, issuers]

@@ -15,4 +15,5 @@ migration_files = files(
   '013_masks.sql',
   '014_audits.sql',
   '015_webhooks.sql',
+  '016_role_changes.sql',
 )

@@ -166,6 +166,10 @@ CONTENTS = {
     "updateWarehouse": lambda _: {"table-defaults": {"a": "1"}},
     "createPrincipal": lambda scene: {"name": scene.name},
     "setSecret": lambda _: {"secret": "a-secret-that-was-chosen"},
+    "changeRoles": lambda scene: {
+        "assign": [{"role": scene.role, "group": "/Sales"}, {"role": scene.role, "member": "admin"}],
+        "unassign": [scene.mapped()],
+    },
     "mapGroup": lambda scene: {"group": "/Data Team", "role": scene.role},
     "unmapGroup": Scene.mapped,
     "listAccessOn": lambda scene: {

@@ -4,6 +4,7 @@
 #include "base/json/read.h"
 #include "catalog/admin/members.h"
 #include "catalog/shared.h"
+#include "db/access/mappings.h"
 #include "iceberg/names.h"
 
 struct draft {
@@ -12,12 +13,6 @@ struct draft {
     const char *secret; /* if the request gives one */
     const char *secret_hash;
     bool is_dry_run;
-};
-
-struct membership {
-    const char *role;
-    const char *member;
-    bool is_member;
 };
 
 static const char *noun_for(enum grantee_kind kind)
@@ -45,7 +40,7 @@ bool grantee_expect(struct env *env, struct change *change, const char *name, st
     return true;
 }
 
-static bool check_kind(const struct grantee *grantee, enum grantee_kind kind, struct error *err)
+bool grantee_check_kind(const struct grantee *grantee, enum grantee_kind kind, struct error *err)
 {
     return (grantee->kind == GRANTEE_ROLE) == (kind == GRANTEE_ROLE) ||
            fail(err, ERR_BAD_REQUEST, "%s is a %s, not a %s", grantee->name, noun_for(grantee->kind),
@@ -55,7 +50,7 @@ static bool check_kind(const struct grantee *grantee, enum grantee_kind kind, st
 bool grantee_require_kind(struct env *env, struct arena *arena, const char *name, enum grantee_kind kind,
                           struct grantee *grantee, struct error *err)
 {
-    return grantee_require(env, arena, name, grantee, err) && check_kind(grantee, kind, err);
+    return grantee_require(env, arena, name, grantee, err) && grantee_check_kind(grantee, kind, err);
 }
 
 /* The reply is ready before the change, so that no secret is stored that could not be shown. */
@@ -225,23 +220,27 @@ bool catalog_delete_role(struct actor *actor, const char *name, struct error *er
     return actor_retry(actor, attempt_delete, &(struct grantee){.name = name, .kind = GRANTEE_ROLE}, err);
 }
 
-static bool attempt_set_membership(struct actor *actor, struct arena *scratch, void *context,
-                                   struct error *err)
+bool catalog_list_mappings(struct call *call, struct error *err)
 {
-    const struct membership *wanted = context;
-    struct grantee role, member;
-    struct change change = change_start(scratch, actor->principal, NULL, err);
-    if (!grantee_require_kind(actor->env, scratch, wanted->role, GRANTEE_ROLE, &role, err) ||
-        !(wanted->is_member ? grantee_expect(actor->env, &change, wanted->member, &member)
-                            : grantee_require(actor->env, scratch, wanted->member, &member, err)) ||
-        !check_kind(&member, GRANTEE_PRINCIPAL, err))
+    const struct issuers *issuers = &call->env.catalog->options.auth.oidc.issuers;
+    struct mappings mappings;
+    if (!db_list_mappings(call->env.db, call->env.arena, &mappings, err))
         return false;
-    change_set_membership(&change, &role, &member, wanted->is_member);
-    return actor_apply(actor, &change);
-}
-
-bool catalog_set_membership(struct actor *actor, const char *role, const char *member, bool is_member,
-                            struct error *err)
-{
-    return actor_retry(actor, attempt_set_membership, &(struct membership){role, member, is_member}, err);
+    struct buf out = buf_start(call->env.arena, err);
+    json_open_object(&out, NULL);
+    json_open_array(&out, "mappings");
+    for (size_t i = 0; i < mappings.count; i++) {
+        json_open_object(&out, NULL);
+        json_write_string(&out, "issuer", mappings.items[i].issuer);
+        json_write_string(&out, "group", mappings.items[i].group);
+        json_write_string(&out, "role", mappings.items[i].role);
+        json_close_object(&out);
+    }
+    json_close_array(&out);
+    json_open_array(&out, "issuers");
+    for (size_t i = 0; i < issuers->count; i++)
+        json_write_string(&out, NULL, issuers->items[i].name);
+    json_close_array(&out);
+    json_close_object(&out);
+    return (call->result.json = buf_finish(&out)) != NULL;
 }

@@ -22,8 +22,8 @@ bool catalog_create_role(struct call *call, const json_t *request, struct error 
 bool catalog_list_roles(struct call *call, struct error *err) MUST_CHECK;
 bool catalog_delete_role(struct actor *actor, const char *name, struct error *err) MUST_CHECK;
 
-bool catalog_set_membership(struct actor *actor, const char *role, const char *member, bool is_member,
-                            struct error *err) MUST_CHECK;
+/* Which groups of OIDC providers give which roles. */
+bool catalog_list_mappings(struct call *call, struct error *err) MUST_CHECK;
 
 /* For the rest of this layer. */
 
@@ -31,7 +31,10 @@ bool catalog_set_membership(struct actor *actor, const char *role, const char *m
 bool grantee_require(struct env *env, struct arena *arena, const char *name, struct grantee *grantee,
                      struct error *err) MUST_CHECK;
 
-/* The same, and ERR_BAD_REQUEST for a role where a principal is wanted, or the reverse. */
+/* ERR_BAD_REQUEST for a role where a principal is wanted, or the reverse. */
+bool grantee_check_kind(const struct grantee *grantee, enum grantee_kind kind, struct error *err) MUST_CHECK;
+
+/* Both of those. */
 bool grantee_require_kind(struct env *env, struct arena *arena, const char *name, enum grantee_kind kind,
                           struct grantee *grantee, struct error *err) MUST_CHECK;
 

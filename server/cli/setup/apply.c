@@ -69,12 +69,33 @@ static bool prepare(struct values *values, struct error *err)
             lead_with_administrator(values, err));
 }
 
-static bool take(struct values *values, size_t index, struct error *err)
+static size_t count_joint(const struct setup_plan *plan, size_t first)
+{
+    size_t end = first + 1;
+    while (end < plan->steps.count && plan->steps.items[first].is_joint && plan->steps.items[end].is_joint)
+        end++;
+    return end - first;
+}
+
+static bool announce(struct values *values, const struct step *steps, size_t count, json_t *lines,
+                     struct error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *line = step_describe(values->client.arena, &steps[i], err);
+        if (!line || json_array_append_new(lines, json_string(line)) != 0)
+            return line && fail_out_of_memory(err);
+        if (!values->client.prints_json)
+            print_line(stdout, line);
+    }
+    return true;
+}
+
+static bool take(struct values *values, size_t index, size_t count, struct error *err)
 {
     struct client *client = &values->client;
     const struct item *item = values->plan.steps.items[index].wanted;
-    if (!step_take(client, &values->plan.steps.items[index], err)) {
-        if (item)
+    if (!steps_take(client, &values->plan.steps.items[index], count, err)) {
+        if (item && count == 1)
             (void)yaml_fail_at(&values->yaml, item->origin, err);
         error_detail(err, "%zu of %zu changes were made. Running it again goes on from there.", index,
                      values->plan.steps.count);
@@ -111,13 +132,10 @@ static bool apply(struct arena *arena, char *const *arguments, struct error *err
     if (!lines || !client_start(&values.client, arena, &settings, arguments, err) ||
         !yaml_read_file(arena, values.path, &values.yaml, err) || !prepare(&values, err))
         return false;
-    for (size_t i = 0; i < values.plan.steps.count; i++) {
-        const char *line = step_describe(arena, &values.plan.steps.items[i], err);
-        if (!line || json_array_append_new(lines, json_string(line)) != 0)
-            return line && fail_out_of_memory(err);
-        if (!values.client.prints_json)
-            print_line(stdout, line);
-        if (!values.is_dry_run && !take(&values, i, err))
+    for (size_t i = 0, count; i < values.plan.steps.count; i += count) {
+        count = count_joint(&values.plan, i);
+        if (!announce(&values, &values.plan.steps.items[i], count, lines, err) ||
+            (!values.is_dry_run && !take(&values, i, count, err)))
             return false;
     }
     return report(&values, lines, err);

@@ -3,6 +3,10 @@
 #include "cli/print.h"
 #include "iceberg/names.h"
 
+enum {
+    MAX_JOINT_STEPS = 10000 /* what the route takes in one request */
+};
+
 static bool differs(const struct item *wanted, const struct item *held)
 {
     if (wanted->kind == ITEM_RELATION)
@@ -155,7 +159,8 @@ enum phase {
     MAKE_OBJECTS,
     TAKE_ACCESS,
     MAKE_RULES,
-    GIVE_FILTERED_ROLES,
+    CHANGE_FILTERED_ROLES, /* jointly, since each may both narrow and widen */
+    REMOVE_RULES,
     MAKE_THE_REST,
     REMOVE_THE_REST,
     PHASE_COUNT
@@ -163,14 +168,15 @@ enum phase {
 
 static enum phase phase_of(const struct planning *planning, const struct item *item, bool removes)
 {
-    bool narrows = gives_role(item) && map_has(&planning->filtered, key_of_name(item->detail));
-    if (removes)
-        return item->kind == ITEM_GRANT || (gives_role(item) && !narrows && !gives_administration(item))
-                   ? TAKE_ACCESS
-                   : REMOVE_THE_REST;
-    if (item->kind <= ITEM_POLICY)
+    if (gives_role(item) && map_has(&planning->filtered, key_of_name(item->detail)))
+        return CHANGE_FILTERED_ROLES;
+    if (!removes && item->kind <= ITEM_POLICY)
         return item->kind <= ITEM_RELATION ? MAKE_OBJECTS : MAKE_RULES;
-    return narrows ? GIVE_FILTERED_ROLES : MAKE_THE_REST;
+    if (!removes)
+        return MAKE_THE_REST;
+    if (item->kind == ITEM_GRANT || (gives_role(item) && !gives_administration(item)))
+        return TAKE_ACCESS;
+    return item->kind == ITEM_MASK || item->kind == ITEM_FILTER ? REMOVE_RULES : REMOVE_THE_REST;
 }
 
 static bool plan_phase(const struct planning *planning, enum phase phase, bool prunes,
@@ -195,6 +201,17 @@ static bool plan_phase(const struct planning *planning, enum phase phase, bool p
     return true;
 }
 
+static bool join_steps(struct setup_plan *plan, size_t first, struct error *err)
+{
+    for (size_t i = first; i < plan->steps.count; i++)
+        plan->steps.items[i].is_joint = true;
+    return plan->steps.count - first <= MAX_JOINT_STEPS ||
+           fail(
+               err, ERR_TOO_LARGE,
+               "one run can give or take roles that filters name up to %d times; apply the file with fewer people first",
+               MAX_JOINT_STEPS);
+}
+
 bool setup_plan_make(struct arena *arena, const struct items *wanted, const struct items *held, bool prunes,
                      const char *caller, struct setup_plan *plan, struct error *err)
 {
@@ -202,7 +219,10 @@ bool setup_plan_make(struct arena *arena, const struct items *wanted, const stru
     *plan = (struct setup_plan){0};
     bool ok =
         find_filtered(&planning, wanted) && find_filtered(&planning, held) && find_administrators(&planning);
-    for (enum phase phase = 0; ok && phase < PHASE_COUNT; phase++)
+    for (enum phase phase = 0; ok && phase < PHASE_COUNT; phase++) {
+        size_t first = plan->steps.count;
         ok = plan_phase(&planning, phase, prunes, plan);
+        ok = ok && (phase != CHANGE_FILTERED_ROLES || join_steps(plan, first, err));
+    }
     return ok;
 }

@@ -6,6 +6,7 @@
 /* An addition has only the first, and a removal only the second. */
 struct step {
     const struct item *wanted, *held;
+    bool is_joint; /* a change of roles that is made in one request with those beside it */
 };
 
 struct setup_plan {

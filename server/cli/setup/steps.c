@@ -12,6 +12,7 @@
 struct order {
     struct client *client;
     const struct step *step;
+    size_t step_count;
     const struct item *item;
     bool removes;
     struct error *err;
@@ -149,25 +150,24 @@ static bool take_policy(const struct order *order)
            send_about(order, "PATCH", "policy", json_pack("{sI}", name->member, (json_int_t)interval_ms));
 }
 
-static bool take_membership(const struct order *order)
+static json_t *role_change_of(const struct item *item)
 {
-    return send_bare(order, order->removes ? "DELETE" : "PUT",
-                     client_path(order->client, order->err, MANAGEMENT "/roles/%s/members/%s",
-                                 order->item->detail, order->item->subject));
+    if (item->kind == ITEM_MEMBERSHIP)
+        return json_pack("{ss ss}", "role", item->detail, "member", item->subject);
+    size_t issuer_len = strcspn(item->subject, ":");
+    return json_pack("{ss ss% ss}", "role", item->detail, "issuer", item->subject, issuer_len, "group",
+                     item->subject + issuer_len + 1);
 }
 
-static bool take_mapping(const struct order *order)
+static bool take_role_changes(const struct order *order)
 {
-    const char *role = order->item->detail, *colon = strchr(order->item->subject, ':');
-    const char *issuer = arena_strndup(order->client->arena, order->item->subject,
-                                       (size_t)(colon - order->item->subject), order->err);
-    if (issuer && order->removes)
-        return send_bare(order, "DELETE",
-                         client_path(order->client, order->err,
-                                     MANAGEMENT "/group-mappings?issuer=%s&group=%s&role=%s", issuer,
-                                     colon + 1, role));
-    return issuer && send_json(order, "POST", MANAGEMENT "/group-mappings",
-                               json_pack("{ss ss ss}", "issuer", issuer, "group", colon + 1, "role", role));
+    json_t *request =
+        json_adopt(order->client->arena, json_pack("{s[] s[]}", "assign", "unassign"), order->err);
+    for (const struct step *step = order->step; request && step < order->step + order->step_count; step++)
+        if (json_array_append_new(json_object_get(request, step->wanted ? "assign" : "unassign"),
+                                  role_change_of(step_item(step))) != 0)
+            return fail_out_of_memory(order->err);
+    return request && client_call(order->client, "POST", MANAGEMENT "/role-changes", request, order->err);
 }
 
 static bool take_grant(const struct order *order)
@@ -202,20 +202,28 @@ static bool take_webhook(const struct order *order)
     return send_json(order, "POST", WEBHOOKS, json_incref(item->request));
 }
 
-bool step_take(struct client *client, const struct step *step, struct error *err)
+bool steps_take(struct client *client, const struct step *steps, size_t count, struct error *err)
 {
     static bool (*const takers[ITEM_KIND_COUNT])(const struct order *) = {
-        [ITEM_ROLE] = take_role,           [ITEM_PRINCIPAL] = take_principal,
-        [ITEM_WAREHOUSE] = take_warehouse, [ITEM_NAMESPACE] = take_namespace,
-        [ITEM_PROPERTY] = take_property,   [ITEM_RELATION] = take_relation,
-        [ITEM_MASK] = take_mask,           [ITEM_FILTER] = take_filter,
-        [ITEM_POLICY] = take_policy,       [ITEM_MEMBERSHIP] = take_membership,
-        [ITEM_MAPPING] = take_mapping,     [ITEM_GRANT] = take_grant,
-        [ITEM_SCHEDULE] = take_schedule,   [ITEM_WEBHOOK] = take_webhook,
+        [ITEM_ROLE] = take_role,
+        [ITEM_PRINCIPAL] = take_principal,
+        [ITEM_WAREHOUSE] = take_warehouse,
+        [ITEM_NAMESPACE] = take_namespace,
+        [ITEM_PROPERTY] = take_property,
+        [ITEM_RELATION] = take_relation,
+        [ITEM_MASK] = take_mask,
+        [ITEM_FILTER] = take_filter,
+        [ITEM_POLICY] = take_policy,
+        [ITEM_MEMBERSHIP] = take_role_changes,
+        [ITEM_MAPPING] = take_role_changes,
+        [ITEM_GRANT] = take_grant,
+        [ITEM_SCHEDULE] = take_schedule,
+        [ITEM_WEBHOOK] = take_webhook,
     };
     SCOPED(arena_free) struct arena *scratch = arena_new(NULL, err);
     if (!scratch)
         return false;
     struct client sender = client_within(client, scratch);
-    return takers[step_item(step)->kind](&(struct order){&sender, step, step_item(step), !step->wanted, err});
+    const struct item *item = step_item(steps);
+    return takers[item->kind](&(struct order){&sender, steps, count, item, !steps->wanted, err});
 }

@@ -1,6 +1,7 @@
-/* Carrying out the steps of a plan, each by the route that its own command uses. */
+/* Carrying out the steps of a plan. */
 #pragma once
 
 #include "cli/setup/plan.h"
 
-bool step_take(struct client *client, const struct step *step, struct error *err) MUST_CHECK;
+/* In one request: either a single step, or several that are joint. */
+bool steps_take(struct client *client, const struct step *steps, size_t count, struct error *err) MUST_CHECK;

@@ -5,7 +5,7 @@
 #include "catalog/admin/grantees.h"
 #include "catalog/admin/grants.h"
 #include "catalog/admin/identity.h"
-#include "catalog/admin/mappings.h"
+#include "catalog/admin/role_changes.h"
 
 static bool handle_create_principal(struct request *request, struct error *err)
 {
@@ -49,14 +49,19 @@ static bool handle_delete_role(struct request *request, struct error *err)
 
 static bool handle_assign_role(struct request *request, struct error *err)
 {
-    return catalog_set_membership(&request->call.actor, request->match.role, request->match.identifier.name,
-                                  true, err);
+    struct role_change change = {request->match.role, request->match.identifier.name, .is_given = true};
+    return catalog_change_role(&request->call.actor, change, err);
 }
 
 static bool handle_unassign_role(struct request *request, struct error *err)
 {
-    return catalog_set_membership(&request->call.actor, request->match.role, request->match.identifier.name,
-                                  false, err);
+    struct role_change change = {request->match.role, request->match.identifier.name, .is_given = false};
+    return catalog_change_role(&request->call.actor, change, err);
+}
+
+static bool handle_change_roles(struct request *request, struct error *err)
+{
+    return catalog_change_roles(&request->call.actor, request->json, err);
 }
 
 static bool handle_grant(struct request *request, struct error *err)
@@ -84,21 +89,21 @@ static bool handle_list_mappings(struct request *request, struct error *err)
 
 static bool handle_map_group(struct request *request, struct error *err)
 {
-    struct mapping mapping = {0};
+    struct role_change change = {.is_given = true};
     return JSON_EXPECT_ONLY(request->json, err, "issuer", "group", "role") &&
-           json_get_string(request->json, "issuer", OPTIONAL, &mapping.issuer, err) &&
-           json_get_string(request->json, "group", REQUIRED, &mapping.group, err) &&
-           json_get_string(request->json, "role", REQUIRED, &mapping.role, err) &&
-           catalog_set_mapping(&request->call.actor, mapping, true, err);
+           json_get_string(request->json, "issuer", OPTIONAL, &change.issuer, err) &&
+           json_get_string(request->json, "group", REQUIRED, &change.group, err) &&
+           json_get_string(request->json, "role", REQUIRED, &change.role, err) &&
+           catalog_change_role(&request->call.actor, change, err);
 }
 
 static bool handle_unmap_group(struct request *request, struct error *err)
 {
-    struct mapping mapping;
-    return request_parameter(request, "issuer", &mapping.issuer, err) &&
-           request_parameter(request, "group", &mapping.group, err) &&
-           request_parameter(request, "role", &mapping.role, err) &&
-           catalog_set_mapping(&request->call.actor, mapping, false, err);
+    struct role_change change = {.is_given = false};
+    return request_parameter(request, "issuer", &change.issuer, err) &&
+           request_parameter(request, "group", &change.group, err) &&
+           request_parameter(request, "role", &change.role, err) &&
+           catalog_change_role(&request->call.actor, change, err);
 }
 
 static bool handle_list_issuers(struct request *request, struct error *err)
@@ -129,6 +134,7 @@ const struct route access_routes[] = {
     {"DELETE", ROLES "/{role}", "deleteRole", ADMIN, 204, 0, handle_delete_role},
     {"PUT", MEMBER, "assignRole", ADMIN, 204, 0, handle_assign_role},
     {"DELETE", MEMBER, "unassignRole", ADMIN, 204, 0, handle_unassign_role},
+    {"POST", "/management/v1/role-changes", "changeRoles", ADMIN, 204, JSON, handle_change_roles},
     {"GET", MAPPINGS, "listGroupMappings", ADMIN, 200, 0, handle_list_mappings},
     {"POST", MAPPINGS, "mapGroup", ADMIN, 204, JSON, handle_map_group},
     {"DELETE", MAPPINGS, "unmapGroup", ADMIN, 204, 0, handle_unmap_group},

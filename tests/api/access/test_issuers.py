@@ -175,6 +175,39 @@ def test_a_mapping_must_name_an_issuer_and_a_role(growler):
     assert "not a role" in growler("group map staff --to admin --issuer entra", 1)
 
 
+def test_roles_are_changed_together(admin, whoami, ana, mapped):
+    first, second, old, third = admin.create_role(), admin.create_role(), mapped("movers"), mapped("others")
+    given = [{"role": role, "member": "entra:new@example.org"} for role in (first, second)]
+    group = {"group": "movers", "issuer": "entra"}
+    body = {"assign": [*given, group | {"role": third}], "unassign": [group | {"role": old}]}
+
+    admin.client.post(f"{MANAGEMENT}/role-changes", body).ok(204)
+
+    token = ana(preferred_username="new@example.org", groups=["movers"])
+    assert set(whoami(token).ok()["roles"]) == {first, second, third}
+    actions = [change["action"] for change in admin.history(pageSize=5)]
+    assert sorted(actions) == ["assign-role", "assign-role", "create-principal", "map-group", "unmap-group"]
+    admin.client.post(f"{MANAGEMENT}/role-changes", {"assign": [group | {"role": third}]}).ok(204)
+
+
+@pytest.mark.parametrize(
+    ("taken", "status", "says"),
+    [
+        ([{"role": "missing", "member": "admin"}], 404, "missing"),
+        ([{"role": ADMIN_ROLE, "member": "admin"}], 409, "last member"),
+        ([{"role": ADMIN_ROLE}], 400, "unassign[0]: 'member' or 'group'"),
+        ([{"role": ADMIN_ROLE, "member": "admin", "group": "a"}], 400, "does not go with"),
+        ([{"role": ADMIN_ROLE, "group": "a", "issuer": "entra"}] * 2, 400, "named twice"),
+        ([{"role": "a", "member": "b"}] * 10_000, 413, "up to 10000"),
+    ],
+)
+def test_one_refused_change_of_roles_stops_them_all(admin, whoami, taken, status, says):
+    role = admin.create_role()
+    body = {"assign": [{"role": role, "member": "admin"}], "unassign": taken}
+    admin.client.post(f"{MANAGEMENT}/role-changes", body).error(status, says=says)
+    assert whoami(admin.token).ok()["roles"] == [ADMIN_ROLE]
+
+
 def test_anyone_may_learn_where_people_sign_in(daemon, entra):
     [issuer] = daemon.client().get(f"{MANAGEMENT}/issuers").ok()["issuers"]
     assert (issuer["display-name"], issuer["url"], issuer["client-id"]) == ("Example Corp", entra.url, "cli")

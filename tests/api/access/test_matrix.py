@@ -112,6 +112,7 @@ PERMITTED = {
     "unassignRole": ADMIN,
     "setSecret": ADMIN,
     "listGroupMappings": ADMIN,
+    "changeRoles": ADMIN,
     "mapGroup": ADMIN,
     "unmapGroup": ADMIN,
     "listIssuers": EVERYONE,

@@ -157,6 +157,50 @@ def test_no_step_shows_more_than_the_catalog_does_before_or_after(company):
     assert steps("") == ["- role analysts", "- role eu-analysts"]
 
 
+CROSSED_ROLES = """
+roles: [east, west]
+principals: {etl: {roles: [%s]}}
+groups: {corp: {staff: [%s]}}
+warehouses:
+  default:
+    namespaces:
+      sales:
+        grants: {east: read, west: read}
+        tables:
+          orders: {columns: id long, filters: {east: id < 5}}
+          returns: {columns: id long, filters: {west: id < 5}}
+"""
+
+
+def test_roles_that_each_open_a_table_which_the_other_filters_come_and_go_together(empty):
+    def operations(roles: str) -> list[str]:
+        count = len(empty.apply(CROSSED_ROLES % (roles, roles), "--prune"))
+        changes = json.loads(empty.run(f"history --limit {count} --json"))["changes"]
+        return [change["operation-id"] for change in changes]
+
+    operations("")
+    given, taken = operations("east, west"), operations("")
+    assert (given, taken) == ([given[0]] * 4, [taken[0]] * 4)
+
+
+def test_more_changes_of_filtered_roles_than_one_request_takes_change_nothing(untouched):
+    people = ", ".join(f"'corp:p{number}': {{roles: [east, west]}}" for number in range(5001))
+    untouched.file.write_text(CROSSED_ROLES.replace("etl: {roles: [%s]}", people) % "")
+    before = untouched.newest_change()
+    assert "up to 10000 times" in untouched.run(f"apply {untouched.file}", 1)
+    assert untouched.newest_change() == before
+
+
+def test_an_old_filter_goes_before_a_new_grant_comes(company):
+    text = company.text.replace("eu-analysts: region = 'EU'", "analysts: region = 'UK'")
+    text = text.replace("analysts: [read]", "analysts: [read, write]")
+    assert [line.split()[:2] for line in company.apply(text, "--prune")] == [
+        ["+", "filter"],
+        ["-", "filter"],
+        ["+", "grant"],
+    ]
+
+
 def test_an_administrator_by_a_group_locks_nobody_out(cluster):
     with Provider(["RS256"]) as provider:
         company = Company(cluster, **provider.settings())
