@@ -208,12 +208,64 @@ bool deletes_stage(struct deletes *deletes, const struct task_part *parts, size_
     return parallel_run(stage_one, &staging, staging.positions.count, PRIORITY_LOW, err);
 }
 
-const char *deletes_find_fault(const struct deletes *deletes, const struct scan_task *task)
+static bool visit_vector(const struct deletes *deletes, const struct manifest_entry *entry,
+                         const struct task_part *part, void (*visit)(void *context, int64_t position),
+                         void *context, struct error *err)
 {
-    const char *fault = NULL;
-    for (size_t i = 0; !fault && i < task->deletes.count; i++)
-        fault = deletes->faults[task->deletes.items[i]];
-    return fault;
+    const struct table_files *files = deletes->files;
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(deletes->arena, err);
+    struct location location;
+    struct slice blob;
+    if (entry->content_offset < 0 || entry->content_size <= 0)
+        return fail(err, ERR_BAD_REQUEST, "its manifest does not say where the deletion vector is");
+    return scratch && workspace_carry_on(files->engine->workspace, err) &&
+           files->locate(files->context, scratch, entry->path, &location, err) &&
+           storage_read_range(files->storage, scratch, &location,
+                              (struct byte_range){entry->content_offset, (size_t)entry->content_size}, &blob,
+                              NULL, err) &&
+           deletion_vector_visit(blob, part->first, part->end, visit, context, err);
+}
+
+static void ignore_position(void *context, int64_t position)
+{
+    (void)context;
+    (void)position;
+}
+
+static bool read_through(const struct deletes *deletes, const struct task_part *part, size_t position,
+                         struct error *err)
+{
+    const struct manifest_entry *entry = file_at(deletes, position)->entry;
+    return entry_is_deletion_vector(entry)
+               ? visit_vector(deletes, entry, part, ignore_position, NULL, err)
+               : file_set_read_through(deletes->family_of[position]->files, position,
+                                       scan_delete_file_count(deletes->scan), err);
+}
+
+bool deletes_read_through(struct deletes *deletes, const struct task_part *parts, size_t count,
+                          struct error *err)
+{
+    struct staging staging = {deletes, .mutex = PTHREAD_MUTEX_INITIALIZER};
+    bool *is_read = arena_array(deletes->arena, bool, scan_delete_file_count(deletes->scan), err);
+    for (const struct task_part *part = parts; is_read && part < parts + count; part++) {
+        for (size_t i = 0; part->task && i < part->task->deletes.count; i++) {
+            size_t position = part->task->deletes.items[i];
+            if (is_read[position] || deletes->faults[position])
+                continue;
+            is_read[position] = true;
+            if (!read_through(deletes, part, position, err) && !note_fault(&staging, position, err))
+                return false;
+        }
+    }
+    return is_read != NULL;
+}
+
+bool deletes_check(const struct deletes *deletes, const struct scan_task *task, struct error *err)
+{
+    for (size_t i = 0; i < task->deletes.count; i++)
+        if (deletes->faults[task->deletes.items[i]])
+            return fail(err, ERR_BAD_REQUEST, "%s", deletes->faults[task->deletes.items[i]]);
+    return true;
 }
 
 const struct type *deletes_needed_columns(const struct deletes *deletes)
@@ -222,7 +274,7 @@ const struct type *deletes_needed_columns(const struct deletes *deletes)
 }
 
 /* The parts that some SQL is being written for. */
-struct timeline_subject {
+struct subject {
     struct deletes *deletes;
     struct sql *sql;
     const struct task_part *parts;
@@ -231,13 +283,16 @@ struct timeline_subject {
     struct map partitions;
 };
 
-static bool subject_start(struct timeline_subject *subject)
+static bool subject_start(struct subject *subject)
 {
     size_t file_count = scan_delete_file_count(subject->deletes->scan);
     subject->applies = arena_array(subject->sql->arena, bool, file_count, subject->sql->err);
-    for (size_t i = 0; subject->applies && i < subject->count; i++)
-        for (size_t d = 0; subject->parts[i].task && d < subject->parts[i].task->deletes.count; d++)
-            subject->applies[subject->parts[i].task->deletes.items[d]] = true;
+    for (size_t i = 0; subject->applies && i < subject->count; i++) {
+        for (size_t d = 0; subject->parts[i].task && d < subject->parts[i].task->deletes.count; d++) {
+            size_t position = subject->parts[i].task->deletes.items[d];
+            subject->applies[position] = !subject->deletes->faults[position];
+        }
+    }
     return subject->applies != NULL;
 }
 
@@ -247,7 +302,7 @@ static bool is_of_positions(const struct deletes *deletes, size_t position)
 }
 
 /* A row for each that a position delete file removes: `file`, `position` and `deleted_by`. Or "". */
-static const char *listed_positions(const struct timeline_subject *subject)
+static const char *listed_positions(const struct subject *subject)
 {
     const struct deletes *deletes = subject->deletes;
     struct sql *sql = subject->sql;
@@ -290,32 +345,15 @@ static void print_position(void *context, int64_t position)
     (void)fprintf(lines->out, "%zu,%" PRId64 "\n", lines->part, position);
 }
 
-static bool print_vector(const struct timeline_subject *subject, const struct manifest_entry *entry,
-                         struct vector_lines *lines, struct error *err)
-{
-    const struct table_files *files = subject->deletes->files;
-    const struct task_part *part = &subject->parts[lines->part];
-    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(subject->sql->arena, err);
-    struct location location;
-    struct slice blob;
-    if (entry->content_offset < 0 || entry->content_size <= 0)
-        return fail(err, ERR_BAD_REQUEST, "its manifest does not say where the deletion vector is");
-    return scratch && workspace_carry_on(files->engine->workspace, err) &&
-           files->locate(files->context, scratch, entry->path, &location, err) &&
-           storage_read_range(files->storage, scratch, &location,
-                              (struct byte_range){entry->content_offset, (size_t)entry->content_size}, &blob,
-                              NULL, err) &&
-           deletion_vector_visit(blob, part->first, part->end, print_position, lines, err);
-}
-
-static bool print_vectors(const struct timeline_subject *subject, FILE *out, struct error *err)
+static bool print_vectors(const struct subject *subject, FILE *out, struct error *err)
 {
     for (size_t i = 0; i < subject->count; i++) {
         const struct scan_task *task = subject->parts[i].task;
         for (size_t d = 0; task && d < task->deletes.count; d++) {
             const struct scanned_file *file = file_at(subject->deletes, task->deletes.items[d]);
             if (entry_is_deletion_vector(file->entry) &&
-                !print_vector(subject, file->entry, &(struct vector_lines){out, i}, err))
+                !visit_vector(subject->deletes, file->entry, &subject->parts[i], print_position,
+                              &(struct vector_lines){out, i}, err))
                 return fail_in_table_file(file, err);
         }
     }
@@ -323,7 +361,7 @@ static bool print_vectors(const struct timeline_subject *subject, FILE *out, str
 }
 
 /* Makes the table `deleted`, unless no row is deleted by its position. */
-static bool load_positions(const struct timeline_subject *subject)
+static bool load_positions(const struct subject *subject)
 {
     struct engine *engine = subject->deletes->files->engine;
     struct sql *sql = subject->sql;
@@ -345,7 +383,7 @@ static bool load_positions(const struct timeline_subject *subject)
 }
 
 /* A number that files of the same partition share. */
-static size_t number_partition(struct timeline_subject *subject, const struct scanned_file *file)
+static size_t number_partition(struct subject *subject, const struct scanned_file *file)
 {
     struct key key = {file->partitioning->spec.id, file->partition_key};
     size_t *number = map_place(subject->sql->arena, &subject->partitions, key, subject->sql->err);
@@ -360,7 +398,7 @@ struct file_facts {
     const char *sequences, *partitions;
 };
 
-static struct file_facts list_facts(struct timeline_subject *subject, bool of_deletes)
+static struct file_facts list_facts(struct subject *subject, bool of_deletes)
 {
     struct sql *sql = subject->sql;
     struct buf sequences = sql_start(sql), partitions = sql_start(sql);
@@ -377,7 +415,7 @@ static struct file_facts list_facts(struct timeline_subject *subject, bool of_de
 }
 
 /* Only comparisons joined by AND, so that DuckDB can use a hash join. */
-static const char *match_condition(struct timeline_subject *subject, size_t index)
+static const char *match_condition(struct subject *subject, size_t index)
 {
     const struct family *family = subject->deletes->families.items[index];
     struct sql *sql = subject->sql;
@@ -398,7 +436,7 @@ static const char *match_condition(struct timeline_subject *subject, size_t inde
 const char *deletes_joins(struct deletes *deletes, struct sql *sql, const struct task_part *parts,
                           size_t count)
 {
-    struct timeline_subject subject = {deletes, sql, parts, count};
+    struct subject subject = {deletes, sql, parts, count};
     struct buf joins = sql_start(sql), matches = sql_start(sql);
     if (!subject_start(&subject) || !load_positions(&subject))
         return NULL;
@@ -436,7 +474,7 @@ bool deletes_count(const struct deletes *deletes, struct sql *sql, const char *r
 bool deletes_find_used(struct deletes *deletes, struct sql *sql, const struct task_part *parts, size_t count,
                        bool *is_used)
 {
-    struct timeline_subject subject = {deletes, sql, parts, count};
+    struct subject subject = {deletes, sql, parts, count};
     struct buf query = sql_start(sql);
     if (!deletes_stage(deletes, parts, count, sql->err) || !subject_start(&subject))
         return false;

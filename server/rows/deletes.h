@@ -21,8 +21,13 @@ struct deletes *deletes_new(struct arena *arena, const struct table_files *files
 bool deletes_stage(struct deletes *deletes, const struct task_part *parts, size_t count, struct error *err)
     MUST_CHECK;
 
-/* Which of a staged task's delete files cannot be read, and why; or NULL. Such a task must not be read. */
-const char *deletes_find_fault(const struct deletes *deletes, const struct scan_task *task);
+/* Reads each of those by itself, to note the faults that only its values show. */
+bool deletes_read_through(struct deletes *deletes, const struct task_part *parts, size_t count,
+                          struct error *err) MUST_CHECK;
+
+/* ERR_BAD_REQUEST if a fault was noted in one of a staged task's delete files. Such a task must not be read.
+ */
+bool deletes_check(const struct deletes *deletes, const struct scan_task *task, struct error *err) MUST_CHECK;
 
 /* The schema's columns, and the dropped ones by which some staged delete finds rows. */
 const struct type *deletes_needed_columns(const struct deletes *deletes);

@@ -122,3 +122,20 @@ const char *file_set_rows(struct file_set *set, struct sql *sql, const bool *cho
     }
     return sql_finish(sql, &query);
 }
+
+bool file_set_read_through(struct file_set *set, size_t number, size_t count, struct error *err)
+{
+    SCOPED(arena_free) struct arena *scratch = arena_new_scratch(set->arena, err);
+    bool *chosen = scratch ? arena_array(scratch, bool, count, err) : NULL;
+    struct sql sql = {scratch, err};
+    if (!chosen)
+        return false;
+    chosen[number] = true;
+    const char *rows = file_set_rows(set, &sql, chosen);
+    if (sql.failed)
+        return false;
+    /* DuckDB's words may quote a value, which those who see a job need not be allowed to read. */
+    return engine_execute(set->files->engine, err, "SELECT max(hash(rows)) FROM (%s) AS rows", rows) ||
+           (error_is_engines(err) &&
+            fail(err, ERR_BAD_REQUEST, "it is damaged, or has a value that its column's type cannot hold"));
+}

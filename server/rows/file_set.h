@@ -23,3 +23,6 @@ bool file_set_add(struct file_set *set, const struct table_file *file, struct gr
  * chosen.
  */
 const char *file_set_rows(struct file_set *set, struct sql *sql, const bool *chosen);
+
+/* Reads every value of one file, whose number is below `count`. ERR_BAD_REQUEST if that shows it damaged. */
+bool file_set_read_through(struct file_set *set, size_t number, size_t count, struct error *err) MUST_CHECK;

@@ -94,10 +94,9 @@ bool task_read(struct task_reader *reader, const struct scan_task *task, rows_vi
     SCOPED(arena_free) struct arena *arena = arena_new_scratch(reader->files.engine->workspace->arena, err);
     struct task_part part = {task};
     struct table_file file;
-    if (!arena || !deletes_stage(reader->deletes, &part, 1, err))
+    if (!arena || !deletes_stage(reader->deletes, &part, 1, err) ||
+        !deletes_check(reader->deletes, task, err))
         return false;
-    if (deletes_find_fault(reader->deletes, task))
-        return fail(err, ERR_BAD_REQUEST, "%s", deletes_find_fault(reader->deletes, task));
     if (!table_file_open(&reader->files, arena, &task->file, &file, err))
         return fail_in_table_file(&task->file, err);
     for (size_t group = 0; group < file.footer->groups.count && !*has_enough; group++) {
@@ -126,11 +125,9 @@ static bool stage_whole(struct task_batch *batch, size_t index, struct error *er
 {
     SCOPED(arena_free) struct arena *scratch = arena_new_scratch(batch->arena, err);
     struct task_part *part = &batch->parts[index];
-    const char *fault = deletes_find_fault(batch->reader->deletes, part->task);
     struct table_file file;
-    if (fault)
-        return fail(err, ERR_BAD_REQUEST, "%s", fault);
-    if (!scratch || !table_file_open(&batch->reader->files, scratch, &part->task->file, &file, err))
+    if (!scratch || !deletes_check(batch->reader->deletes, part->task, err) ||
+        !table_file_open(&batch->reader->files, scratch, &part->task->file, &file, err))
         return false;
     part->end = file.footer->row_count;
     if (part->end != part->task->file.entry->record_count)
@@ -166,25 +163,14 @@ bool task_batch_stage(struct task_reader *reader, struct arena *arena, const str
 
 bool task_batch_find_faults(struct task_batch *batch, struct error *err)
 {
+    if (!deletes_read_through(batch->reader->deletes, batch->parts, batch->count, err))
+        return false;
     for (size_t i = 0; i < batch->count; i++) {
-        SCOPED(arena_free) struct arena *scratch = arena_new_scratch(batch->arena, err);
-        bool *chosen = scratch ? arena_array(scratch, bool, batch->count, err) : NULL;
-        struct sql sql = {scratch, err};
-        if (!chosen)
-            return false;
-        if (!(chosen[i] = batch->parts[i].task != NULL))
-            continue;
-        const char *rows = file_set_rows(batch->files, &sql, chosen);
-        if (sql.failed)
-            return false;
-        if (engine_execute(batch->reader->files.engine, err, "SELECT max(hash(rows)) FROM (%s) AS rows",
-                           rows))
-            continue;
-        /* DuckDB's words may quote a value, which those who see a job need not be allowed to read. */
-        if (error_is_engines(err))
-            error_set(err, ERR_BAD_REQUEST,
-                      "it is damaged, or has a value that its column's type cannot hold");
-        if (!note_fault(batch, i, err))
+        const struct scan_task *task = batch->parts[i].task;
+        if (task &&
+            !(deletes_check(batch->reader->deletes, task, err) &&
+              file_set_read_through(batch->files, i, batch->count, err)) &&
+            !note_fault(batch, i, err))
             return false;
     }
     return true;

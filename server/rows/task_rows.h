@@ -44,7 +44,7 @@ struct task_batch {
 bool task_batch_stage(struct task_reader *reader, struct arena *arena, const struct scan_task *tasks,
                       size_t count, struct task_batch *batch, struct error *err) MUST_CHECK;
 
-/* Reads each file by itself, to note the faults that only their values show. */
+/* Reads each data and delete file by itself, to note the faults that only their values show. */
 bool task_batch_find_faults(struct task_batch *batch, struct error *err) MUST_CHECK;
 
 /* A query with the schema's columns, and how many rows it must give. At least one part has a task. */

@@ -10,6 +10,10 @@ enum {
     USUAL_FILE_SIZE = 512 * 1024 * 1024,
     FILES_PER_QUERY = 200,
 
+    USUAL_ZSTD_LEVEL = 3,
+    LOWEST_ZSTD_LEVEL = -131072,
+    HIGHEST_ZSTD_LEVEL = 22,
+
     /* A file ends only between row groups, so a small one needs small groups. */
     USUAL_GROUP_ROWS = 122880,
     LEAST_GROUP_ROWS = 2048,
@@ -94,15 +98,23 @@ static void append_order(const struct writer *writer, struct sql *sql, struct bu
     buf_append_text(options, count ? ")" : "");
 }
 
-/* Only codecs that every engine reads. */
-static const char *choose_codec(const struct properties *properties)
+/* Only codecs that every engine reads. DuckDB has levels for zstd alone. */
+static bool append_compression(const struct properties *properties, struct buf *options, struct error *err)
 {
     static const char *const codecs[] = {"snappy", "gzip", "uncompressed"};
     const char *wanted = properties_get(properties, "write.parquet.compression-codec");
-    for (size_t i = 0; wanted && i < COUNT_OF(codecs); i++)
-        if (strcasecmp(wanted, codecs[i]) == 0)
-            return codecs[i];
-    return "zstd";
+    for (size_t i = 0; wanted && i < COUNT_OF(codecs); i++) {
+        if (strcasecmp(wanted, codecs[i]) == 0) {
+            buf_printf(options, ", COMPRESSION %s", codecs[i]);
+            return true;
+        }
+    }
+    int64_t level = USUAL_ZSTD_LEVEL;
+    if (!properties_get_int64(properties, "write.parquet.compression-level", &level, err))
+        return false;
+    buf_printf(options, ", COMPRESSION zstd, COMPRESSION_LEVEL %" PRId64,
+               MAX(MIN(level, HIGHEST_ZSTD_LEVEL), LOWEST_ZSTD_LEVEL));
+    return true;
 }
 
 bool properties_target_file_size(const struct properties *properties, int64_t *size, struct error *err)
@@ -125,10 +137,12 @@ static const json_t *copy_to(const struct writer *writer, struct arena *arena, c
     buf_append_text(&statement, "COPY (SELECT *");
     size_t key_count = append_partition_keys(writer, &sql, &statement);
     buf_printf(&statement,
-               " FROM (%s)) TO '%s' (FORMAT parquet, COMPRESSION %s, WRITE_BLOOM_FILTER false, RETURN_FILES,"
+               " FROM (%s)) TO '%s' (FORMAT parquet, WRITE_BLOOM_FILTER false, RETURN_FILES,"
                " FILE_SIZE_BYTES %" PRId64 ", ROW_GROUP_SIZE %" PRId64,
-               query, folder, choose_codec(writer->properties), size,
+               query, folder, size,
                MAX(MIN(size / FILE_BYTES_PER_GROUP_ROW, USUAL_GROUP_ROWS), LEAST_GROUP_ROWS));
+    if (!append_compression(writer->properties, &statement, err))
+        return NULL;
     for (size_t i = 0; i < key_count; i++)
         buf_printf(&statement, "%sp%zu%s", i ? ", " : ", PARTITION_BY (", i, i + 1 == key_count ? ")" : "");
     append_order(writer, &sql, &statement);

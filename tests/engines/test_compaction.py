@@ -20,6 +20,7 @@ from harness.catalog import Namespace, made
 from harness.daemon import run_command
 from harness.lake import Lake, head_snapshot, live_entries, live_paths
 from harness.loading import load
+from harness.paths import local_path
 from harness.random_tables import FOR_SPARK, create, random_rows
 from harness.upkeep import await_job, cancel_job, compacted, order, show_job
 from harness.waiting import wait_until
@@ -94,6 +95,20 @@ def test_orc_and_avro_files_stay_with_their_deletes(spark, table):
     progress = compacted(table)
     assert (progress["files"], progress["skipped"], len(live_paths(table, 1))) == (2, 2, 2)
     assert spark.column(f"SELECT id FROM {table} ORDER BY id") == [1, 3, 5, 7]
+
+
+def test_a_damaged_deletion_vector_holds_back_only_its_own_file(duckdb, table):
+    duckdb.sql(f"CREATE TABLE growler.{table} (id bigint) WITH ('format-version' = 3)")
+    for first in (0, 5, 10):
+        duckdb.sql(f"INSERT INTO growler.{table} SELECT range FROM range({first}, {first + 5})")
+    duckdb.sql(f"DELETE FROM growler.{table} WHERE id = 1")
+    (vector,) = live_paths(table, 1)
+    local_path(vector).write_bytes(bytes(local_path(vector).stat().st_size))
+
+    progress = compacted(table)
+
+    assert (progress["files"], progress["skipped"], live_paths(table, 1)) == (2, 1, [vector])
+    assert vector in progress["notes"][0]
 
 
 @pytest.mark.parametrize("version", [2, 3])

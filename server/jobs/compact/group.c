@@ -33,11 +33,16 @@ struct group {
     struct recount recount;
 };
 
+bool error_may_be_damage(const struct error *err)
+{
+    return error_is_engines(err) || error_is_files_fault(err);
+}
+
 bool fail_in_rewrite(struct error *err)
 {
     if (error_is_engines(err))
         err->message[strcspn(err->message, ":")] = '\0';
-    return error_is_engines(err) && fail_within(err, "DuckDB failed, as it does on a damaged delete file");
+    return error_is_engines(err) && fail_within(err, "DuckDB failed");
 }
 
 static bool leave_alone(const struct group *group, const char *path, const char *reason, struct error *err)
@@ -217,7 +222,7 @@ static bool write_outputs(struct group *group, struct writer *writer, struct out
     if (!task_batch_stage(reader, staged, group->tasks.items, group->tasks.count, &batch, err))
         return false;
     if (!write_rows(group, &batch, writer, outputs, err) &&
-        !(error_is_engines(err) && task_batch_find_faults(&batch, err) &&
+        !(error_may_be_damage(err) && task_batch_find_faults(&batch, err) &&
           write_rows(group, &batch, writer, outputs, err)))
         return fail_in_rewrite(err);
 

@@ -18,6 +18,9 @@ bool trino_can_compact(const struct run *run, const struct compaction_request *r
 /* Has it rewrite the files below that size, and waits for the end. */
 bool trino_compact(struct run *run, int64_t small_size, struct error *err) MUST_CHECK;
 
+/* Whether reading the files one by one might find its cause. */
+bool error_may_be_damage(const struct error *err);
+
 /* Cuts the engine's error down to its kind, since the rest may quote a value, and is logged. Returns false.
  */
 bool fail_in_rewrite(struct error *err);

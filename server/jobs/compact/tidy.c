@@ -41,7 +41,9 @@ static bool read_doubtful(struct tidying *tidying, struct error *err)
         return false;
     for (size_t i = 0; i < count; i++)
         parts[i] = (struct task_part){&survey->doubtful_tasks.items[i], 0, INT64_MAX};
-    if (!deletes_find_used(reader->deletes, &(struct sql){holder, err}, parts, count, is_used))
+    if (!deletes_find_used(reader->deletes, &(struct sql){holder, err}, parts, count, is_used) &&
+        !(error_may_be_damage(err) && deletes_read_through(reader->deletes, parts, count, err) &&
+          deletes_find_used(reader->deletes, &(struct sql){holder, err}, parts, count, is_used)))
         return fail_in_rewrite(err);
     for (size_t i = 0; i < delete_count; i++)
         if (is_used[i])

@@ -276,12 +276,52 @@ def test_a_branch_is_compacted_by_itself(table, add, ids):
     order(table, "compact", dryrun=True).error(400)
 
 
+def damage(location: str):
+    """Its footer stays whole, so only a reader of its values notices."""
+    with local_path(location).open("r+b") as file:
+        file.seek(4)
+        file.write(b"\xff" * 40)
+
+
+@pytest.mark.parametrize("kind", ["positions", "positions of two files", "values"])
+def test_a_damaged_delete_file_holds_back_only_the_files_that_it_is_about(table, add, kind):
+    held = [add(table, *range(1000)) for _ in range(1 + (kind == "positions of two files"))]
+    if kind == "values":
+        delete_values(table, 1, *range(500))
+    else:
+        delete_positions(table, *((path, position) for path in held for position in range(500)))
+    (deletes,) = live_paths(table, 1) + live_paths(table, 2)
+    damage(deletes)
+    add(table, 1)
+    add(table, 2)
+
+    progress = compacted(table)
+
+    assert (progress["files"], progress["skipped"]) == (2, len(held))
+    assert all(f"{deletes}: it is damaged" in note for note in progress["notes"])
+    assert set(held) < set(live_paths(table))
+    assert live_paths(table, 1) + live_paths(table, 2) == [deletes]
+
+
+def test_the_codec_and_its_level_are_the_tables(table, add):
+    def compact_with(codec: str, level: int) -> tuple[str, int]:
+        table.set_properties({"write.parquet.compression-codec": codec}).ok()
+        table.set_properties({"write.parquet.compression-level": str(level)}).ok()
+        add(table, 0)
+        compacted(table)
+        (file,) = map(local_path, live_paths(table))
+        return pq.read_metadata(file).row_group(0).column(0).compression, file.stat().st_size
+
+    add(table, *range(20_000))
+    (fast, fast_size), (small, small_size) = compact_with("zstd", -100), compact_with("zstd", 99)
+    assert (fast, small, compact_with("GZIP", 9)[0]) == ("ZSTD", "ZSTD", "GZIP")
+    assert small_size < fast_size / 2
+
+
 def test_what_cannot_be_carried_over_is_left_alone_and_reported(table, add, tmp_path):
     good = [add(table, number) for number in (1, 2)]
     damaged, miscounted = add(table, *range(1000)), f"{table.metadata()['location']}/data/miscounted.parquet"
-    with local_path(damaged).open("r+b") as file:
-        file.seek(4)
-        file.write(b"\xff" * 40)
+    damage(damaged)
     local_path(miscounted).write_bytes(local_path(good[0]).read_bytes())
     lake = Lake(table)
     reasons = {
