@@ -2,6 +2,7 @@
  */
 #include "base/json/read.h"
 #include "base/json/write.h"
+#include "base/yaml/yaml.h"
 #include "catalog/warehouse_settings.h"
 #include "cli/daemon/settings.h"
 #include "cli/object.h"
@@ -17,6 +18,8 @@
 #include "storage/storage.h"
 
 #include "fuzz.h"
+
+#include <stdlib.h>
 
 /* An argument a line. */
 static char **take_arguments(struct trial *trial)
@@ -187,8 +190,32 @@ static void fuzz_load(struct trial *trial)
     REQUIRE(trial, text_equals(text, load_request_write(trial->arena, &again, trial->err)));
 }
 
+static const json_t *yaml_from(struct trial *trial, struct slice text)
+{
+    SCOPED(fclose) FILE *file = fmemopen((void *)text.data, text.len, "r");
+    struct yaml yaml;
+    REQUIRE(trial, file);
+    return yaml_parse(trial->arena, "input", file, &yaml, trial->err) ? yaml.root : NULL;
+}
+
+/* What `export` prints, `apply` must read as the same values. */
+static void fuzz_yaml(struct trial *trial)
+{
+    const json_t *tree = yaml_from(trial, slice_of(take_text(trial)));
+    if (!accepted(trial, tree) || !json_object_size(tree))
+        return;
+    char *text;
+    size_t len;
+    FILE *out = open_memstream(&text, &len);
+    REQUIRE(trial, out && yaml_write(out, tree, trial->err) && fclose(out) == 0);
+    REQUIRE(trial, json_equal(tree, yaml_from(trial, (struct slice){text, len})));
+    free(text);
+}
+
 const struct parser parsers[] = {
-    {"flags", fuzz_flags}, {"warehouse", fuzz_warehouse}, {"aws", fuzz_aws},
-    {"table", fuzz_table}, {"filter", fuzz_filter},       {"name", fuzz_name},
-    {"load", fuzz_load},   {"sorting", fuzz_sorting},     {0},
+    {"flags", fuzz_flags},   {"warehouse", fuzz_warehouse},
+    {"aws", fuzz_aws},       {"table", fuzz_table},
+    {"filter", fuzz_filter}, {"name", fuzz_name},
+    {"load", fuzz_load},     {"sorting", fuzz_sorting},
+    {"yaml", fuzz_yaml},     {0},
 };

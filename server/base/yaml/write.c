@@ -34,7 +34,9 @@ static bool emit_value(yaml_emitter_t *emitter, const json_t *value, bool is_mem
 static bool emit_array(yaml_emitter_t *emitter, const json_t *array)
 {
     yaml_event_t event;
-    bool has_blocks = json_is_object(json_array_get(array, 0));
+    bool has_blocks = false;
+    for (size_t i = 0; i < json_array_size(array); i++)
+        has_blocks |= json_is_object(json_array_get(array, i)) || json_is_array(json_array_get(array, i));
     bool ok =
         yaml_sequence_start_event_initialize(
             &event, NULL, NULL, true, has_blocks ? YAML_BLOCK_SEQUENCE_STYLE : YAML_FLOW_SEQUENCE_STYLE) &&
