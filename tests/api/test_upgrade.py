@@ -6,9 +6,11 @@ from harness import build, saved_catalog
 from harness.access import MANAGEMENT, Principal
 from harness.catalog import Namespace
 from harness.daemon import run_growler
-from harness.stores.memory_s3 import MemoryS3
+from harness.loading import load, preview
+from harness.stores.memory_s3 import BUCKET, MemoryS3
 from harness.upkeep import await_job, dropped_as, purge, run_job, undrop
 from harness.waiting import wait_until
+from harness.webhooks import WEBHOOKS, Receiver
 
 RELEASES = sorted(path.name for path in saved_catalog.HOME.iterdir() if path.is_dir())
 
@@ -100,6 +102,27 @@ def test_its_tables_are_kept_up_and_lose_no_needed_file(store, sign_in):
     job = await_job(client, purge(client, lender).ok(202)["job-id"])
     assert [table["name"] for table in job["progress"]["kept-for"]] == ["borrower"]
     assert [key.rpartition("/")[2] for key in store.objects if "/lender-" in key] == ["lent.parquet"]
+
+
+@pytest.mark.parametrize("saved", ["schema-16"], indirect=True)
+def test_its_loads_are_remembered_and_its_rules_hold(store, sign_in):
+    people = Namespace(sign_in("admin").client, ("hr",)).table("people")
+    people.client.post(f"{MANAGEMENT}/jobs/resume").ok(204)
+    landing = f"s3://{BUCKET}/saved/landing/people"
+    store.write(f"{landing}/3.csv", b"id,name\n3,Bo\n")
+
+    load(people, f"{landing}/")
+
+    rows = preview(people.via(sign_in("restricted").client)).ok()["rows"]
+    assert sorted(map(tuple, rows)) == [(1, "xxx"), (2, "xxx"), (3, "xx")]
+
+
+@pytest.mark.parametrize("saved", ["schema-16"], indirect=True)
+def test_its_webhook_still_signs_with_its_secret(sign_in):
+    client = sign_in("admin").client
+    with Receiver() as receiver:
+        client.request("PATCH", f"{WEBHOOKS}/saved", {"url": receiver.url}).ok()
+        assert client.post(f"{WEBHOOKS}/saved/test").ok()["accepted"]
 
 
 def test_it_ends_with_the_schema_of_a_new_database(postgres, cluster, saved):

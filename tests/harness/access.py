@@ -12,7 +12,7 @@ MANAGEMENT = "/management/v1"
 ADMIN_ROLE = "catalog-admin"
 ADMIN_SECRET = "bootstrap-secret-0f3a"
 BOOTSTRAP = f"admin:{ADMIN_SECRET}"
-SECRET_KEY = "key:" + base64.b64encode(bytes(32)).decode()
+SECRET_KEY = "test:" + base64.b64encode(bytes(32)).decode()
 TOKEN_EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange"
 
 

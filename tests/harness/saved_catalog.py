@@ -7,11 +7,11 @@ import subprocess
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from harness.access import SECRET_KEY
 from harness.client import Client
 from harness.paths import CHECKOUT
 from harness.postgres import Database, postgres_bin_dir
 from harness.stores.memory_s3 import BUCKET, MemoryS3
-from harness.stores.warehouse import SECRET_KEY
 
 HOME = CHECKOUT / "tests" / "api" / "saved"
 
@@ -31,6 +31,7 @@ def daemon_settings(store: MemoryS3) -> dict:
         "warehouse": f"s3://{BUCKET}/saved",
         "secret_key": SECRET_KEY,
         "history_retention": "36500d",
+        "masked_copy_lifetime": "3650d",
         "env": {"AWS_ENDPOINT_URL_S3": store.url},
     }
 

@@ -13,11 +13,15 @@ from harness import build, saved_catalog
 from harness.access import BOOTSTRAP, MANAGEMENT, Principal
 from harness.catalog import PREFIX, Namespace, Table, made, transact
 from harness.cluster import Cluster
+from harness.environment import DEAD_END
 from harness.lake import Lake
-from harness.loading import create_like, load
+from harness.loading import create_like, load, managed_path, publish, schedule_load
 from harness.postgres import Postgres
+from harness.rules import await_copies, set_filter, set_mask
 from harness.stores.memory_s3 import BUCKET, MemoryS3
-from harness.upkeep import KEEP_ONLY_HEADS, WAREHOUSE, run_job, set_policy
+from harness.upkeep import KEEP_ONLY_HEADS, WAREHOUSE, jobs_of, run_job, set_policy
+from harness.waiting import wait_until
+from harness.webhooks import SIGNING_SECRET, WEBHOOKS
 
 STORAGE = {
     "s3.region": "us-east-1",
@@ -114,6 +118,27 @@ def add_administration(admin: Principal, sales: Namespace) -> tuple[list[Princip
     return principals, [f"{MANAGEMENT}/{name}" for name in ("warehouses", "principals", "roles", "history")]
 
 
+def add_services(admin: Principal, store: MemoryS3) -> tuple[Principal, list[str]]:
+    """A published load, rules, a schedule and a webhook. Returns the restricted reader, and the paths."""
+    (hr := Namespace(admin.client, ("hr",))).create().ok()
+    people, landing = made(hr.table("people")), f"s3://{BUCKET}/saved/landing/people"
+    for number, branch in [(1, "main"), (2, "audit"), (9, "main")]:
+        store.write(f"{landing}/{number}.csv", f"id,name\n{number},Ana\n".encode())
+        load(people, f"{landing}/{number}.csv", branch=branch)
+    publish(people).ok()
+
+    reader = admin.create_principal(name="restricted", read=people)
+    set_filter(people, {"type": "lt", "term": "id", "value": 5}, reader.name).ok()
+    set_mask(people, "name", "mask-alphanum", admin.create_role()).ok()
+    await_copies(people)
+
+    schedule_load(people, f"{landing}/", every_ms=24 * 60 * 60 * 1000).ok(201)
+    wait_until(lambda: all(job["state"] == "done" for job in jobs_of(people)), "the scheduled load")
+    webhook = {"name": "saved", "url": DEAD_END, "secret": SIGNING_SECRET, "actions": ["delete-warehouse"]}
+    admin.client.post(WEBHOOKS, webhook).ok(201)
+    return reader, [people.path, managed_path(people, "load-schedules")]
+
+
 def make(folder: Path, cluster: Cluster, store: MemoryS3) -> None:
     storage = [f"{key}={value}" for key, value in STORAGE.items()]
     daemon = cluster.start(
@@ -125,10 +150,16 @@ def make(folder: Path, cluster: Cluster, store: MemoryS3) -> None:
     admin = Principal.sign_in(daemon.client())
     sales = Namespace(admin.client, ("sales",))
     contents = add_contents(sales) + add_upkeep(Namespace(admin.client, ("managed",)), store)
+    restricted, services = add_services(admin, store)
     (etl, analyst), administration = add_administration(admin, sales)
 
     probes = [f"{sales.path}/tables", sales.table("orders").path, sales.view("recent").path]
-    asked = ((admin, contents + administration), (etl, probes), (analyst, probes))
+    asked = (
+        (admin, contents + services + administration),
+        (etl, probes),
+        (analyst, probes),
+        (restricted, probes + services),
+    )
     expected = saved_catalog.Expected(
         secrets={who.name: who.secret for who, _ in asked},
         replies={

@@ -1,12 +1,9 @@
 """A daemon whose default warehouse is on an object store."""
 
-import base64
-
+from harness.access import SECRET_KEY
 from harness.cluster import Cluster
 from harness.daemon import Daemon
 from harness.stores import Store
-
-SECRET_KEY = "test:" + base64.b64encode(bytes(32)).decode()
 
 
 def start_on(cluster: Cluster, store: Store, settings: dict | None = None, **options) -> Daemon:
