@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 bool slice_is_nocase(struct slice slice, const char *text)
@@ -121,4 +122,15 @@ const char *short_text(char *storage, const char *format, ...)
     vsnprintf(storage, SHORT_TEXT_SIZE, format, arguments);
     va_end(arguments);
     return storage;
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void texts_sort(const char **texts, size_t count)
+{
+    if (count)
+        qsort(texts, count, sizeof *texts, compare_texts);
 }

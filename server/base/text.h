@@ -83,6 +83,9 @@ static inline bool text_starts_with(const char *text, const char *prefix)
 
 bool text_ends_with(const char *text, const char *suffix);
 
+/* By their bytes. `texts` may be NULL if there are none. */
+void texts_sort(const char **texts, size_t count);
+
 static inline bool is_control_character(char c)
 {
     return (unsigned char)c < 0x20 || c == 0x7f;

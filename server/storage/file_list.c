@@ -5,7 +5,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 DEFINE_CLEANUP(DIR *, closedir)
@@ -19,11 +18,6 @@ struct walk {
 };
 
 typedef ARRAY(const char *) name_list;
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 static bool is_folder(DIR *folder, const struct dirent *entry)
 {
@@ -52,8 +46,7 @@ static bool read_names(const struct walk *walk, struct arena *scratch, DIR *fold
     }
     if (errno)
         return fail_from_errno(err);
-    if (names->count)
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    texts_sort(names->items, names->count);
     return true;
 }
 

@@ -4,7 +4,6 @@
 #include "catalog/shared.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 #define TYPE_PREFIX "growler."
 
@@ -68,11 +67,6 @@ static const char *normalise(const struct catalog *catalog, struct arena *arena,
     return NULL;
 }
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 const char *actions_normalise(const struct catalog *catalog, struct arena *arena, const json_t *actions,
                               struct error *err)
 {
@@ -83,7 +77,7 @@ const char *actions_normalise(const struct catalog *catalog, struct arena *arena
     for (size_t i = 0; i < count; i++)
         if (!(sorted[i] = normalise(catalog, arena, json_string_value(json_array_get(actions, i)), err)))
             return NULL;
-    qsort(sorted, count, sizeof *sorted, compare_texts);
+    texts_sort(sorted, count);
 
     struct buf out = buf_start(arena, err);
     json_open_array(&out, NULL);
