@@ -10,7 +10,9 @@ from harness.client import Client, Reply
 
 MANAGEMENT = "/management/v1"
 ADMIN_ROLE = "catalog-admin"
-ADMIN_SECRET = "bootstrap-secret-0f3a"
+# Like a generated one, it is checked by its digest. A chosen one takes the slow hash at every login.
+ADMIN_SECRET = "0f3a" * 12
+CHOSEN_SECRET = "a-secret-that-was-chosen"
 BOOTSTRAP = f"admin:{ADMIN_SECRET}"
 SECRET_KEY = "test:" + base64.b64encode(bytes(32)).decode()
 TOKEN_EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange"

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from harness import build
-from harness.access import BOOTSTRAP, SECRET_KEY, Principal, grant_request, place_of
+from harness.access import CHOSEN_SECRET, SECRET_KEY, Principal, grant_request, place_of
 from harness.catalog import Namespace, Relation, made, segment
 from harness.daemon import run_growler
 from harness.environment import DEAD_END
@@ -113,6 +113,12 @@ class Scene:
         self.admin.client.post("/management/v1/group-mappings", mapping).ok(204)
         return mapping
 
+    def login(self) -> bytes:
+        """With a chosen secret, which passes both the digest and the slow hash."""
+        principal = {"name": self.name, "secret": CHOSEN_SECRET}
+        self.admin.client.post("/management/v1/principals", principal).ok(201)
+        return f"grant_type=client_credentials&client_id={self.name}&client_secret={CHOSEN_SECRET}".encode()
+
     def granted(self) -> dict:
         self.admin.grant("read", self.namespace, self.role).ok(204)
         return grant_request("read", self.namespace, self.role)
@@ -122,11 +128,10 @@ SMALL_IDS = {"type": "lt", "term": "id", "value": 5}
 COMMIT = build.commit(build.set_properties({"a": "1"}))
 REPORT = {"report-type": "commit-report", "table-name": "t", "snapshot-id": 1, "sequence-number": 1}
 SIGNING = {"region": "r", "uri": "https://b.example/k", "method": "GET", "headers": {}}
-LOGIN = "grant_type=client_credentials&client_id={}&client_secret={}".format(*BOOTSTRAP.split(":")).encode()
 
 # The body, or the query of a GET or DELETE, for the operations that need one.
 CONTENTS = {
-    "getToken": lambda _: LOGIN,
+    "getToken": Scene.login,
     "listNamespaces": lambda scene: {"parent": scene.namespace.joined},
     "createNamespace": lambda scene: {"namespace": [*scene.namespace.levels, "new"]},
     "updateProperties": lambda _: {"updates": {"a": "1"}},
@@ -165,7 +170,7 @@ CONTENTS = {
     "createWarehouse": lambda scene: {"name": scene.name, "location": scene.location},
     "updateWarehouse": lambda _: {"table-defaults": {"a": "1"}},
     "createPrincipal": lambda scene: {"name": scene.name},
-    "setSecret": lambda _: {"secret": "a-secret-that-was-chosen"},
+    "setSecret": lambda _: {"secret": CHOSEN_SECRET},
     "changeRoles": lambda scene: {
         "assign": [{"role": scene.role, "group": "/Sales"}, {"role": scene.role, "member": "admin"}],
         "unassign": [scene.mapped()],

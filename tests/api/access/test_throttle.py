@@ -5,7 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness.access import ADMIN_SECRET, Principal, ask_for_token
+from harness.access import CHOSEN_SECRET, Principal, ask_for_token
+
+
+@pytest.fixture(scope="module")
+def daemon(shared_cluster):
+    return shared_cluster.start(bootstrap_credential=f"admin:{CHOSEN_SECRET}")
+
+
+@pytest.fixture(scope="module")
+def admin(daemon):
+    return Principal.sign_in(daemon.client(), secret=CHOSEN_SECRET)
 
 
 @pytest.fixture
@@ -42,20 +52,20 @@ def test_right_secrets_get_through_whatever_has_failed(proxy, admin, background)
 
     logins = [(victim.name, victim.secret), (bystander.name, bystander.secret), (victim.name, "0" * 64)] * 30
     assert list(background.map(lambda login: log_in(proxy, *login), logins)) == [200, 200, 429] * 30
-    assert log_in(proxy, "admin", ADMIN_SECRET) == 200
+    assert log_in(proxy, "admin", CHOSEN_SECRET) == 200
 
 
 def test_a_chosen_secret_gets_its_turn_after_guesses_at_it(proxy):
     assert [log_in(proxy, "admin", f"guess{n}") for n in range(12)] == [401] * 10 + [429] * 2
-    assert log_in(proxy, "admin", ADMIN_SECRET) == 200
+    assert log_in(proxy, "admin", CHOSEN_SECRET) == 200
 
 
 def test_clients_that_retry_a_stale_secret_lock_nobody_out(proxy):
     assert [log_in(proxy, "admin", "stale") for _ in range(10)] == [401] * 10
-    assert log_in(proxy, "admin", ADMIN_SECRET) == 200
+    assert log_in(proxy, "admin", CHOSEN_SECRET) == 200
 
     with ThreadPoolExecutor(24) as clients:
-        statuses = list(clients.map(lambda each: log_in(proxy, "admin", each), ["stale", ADMIN_SECRET] * 24))
+        statuses = list(clients.map(lambda each: log_in(proxy, "admin", each), ["stale", CHOSEN_SECRET] * 24))
     assert set(statuses[1::2]) == {200}
     assert set(statuses[::2]) <= {401, 429}
 

@@ -7,7 +7,15 @@ import time
 import pytest
 from pyiceberg.catalog.rest import RestCatalog
 
-from harness.access import ADMIN_SECRET, TOKEN_EXCHANGE, Principal, ask_for_token, bearing
+from harness.access import (
+    ADMIN_SECRET,
+    CHOSEN_SECRET,
+    MANAGEMENT,
+    TOKEN_EXCHANGE,
+    Principal,
+    ask_for_token,
+    bearing,
+)
 from harness.tokens import HOUR_MS, expiry_ms, sign_in_ms, token_of
 from harness.waiting import wait_until
 
@@ -240,10 +248,12 @@ def test_a_deleted_principal_fails_on_its_next_request(admin, peer, table, attem
 
 def test_the_database_holds_no_secret(shared_cluster, admin):
     principal = admin.create_principal()
+    admin.client.post(f"{MANAGEMENT}/principals", {"name": "chooser", "secret": CHOSEN_SECRET}).ok(201)
     rows = str([shared_cluster.database.rows(f"SELECT * FROM growler.{t}") for t in ("grantees", "history")])
     assert principal.name in rows
     assert principal.secret not in rows
     assert ADMIN_SECRET not in rows
+    assert CHOSEN_SECRET not in rows
 
 
 def test_the_log_holds_no_secret_and_no_token(daemon, admin, table):
