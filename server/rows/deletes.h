@@ -25,8 +25,7 @@ bool deletes_stage(struct deletes *deletes, const struct task_part *parts, size_
 bool deletes_read_through(struct deletes *deletes, const struct task_part *parts, size_t count,
                           struct error *err) MUST_CHECK;
 
-/* ERR_BAD_REQUEST if a fault was noted in one of a staged task's delete files. Such a task must not be read.
- */
+/* ERR_BAD_REQUEST if one of a staged task's delete files has a fault. Such a task must not be read. */
 bool deletes_check(const struct deletes *deletes, const struct scan_task *task, struct error *err) MUST_CHECK;
 
 /* The schema's columns, and the dropped ones by which some staged delete finds rows. */
