@@ -115,9 +115,9 @@ class Scene:
 
     def login(self) -> bytes:
         """With a chosen secret, which passes both the digest and the slow hash."""
-        principal = {"name": self.name, "secret": CHOSEN_SECRET}
-        self.admin.client.post("/management/v1/principals", principal).ok(201)
-        return f"grant_type=client_credentials&client_id={self.name}&client_secret={CHOSEN_SECRET}".encode()
+        name = f"{self.name}-login"
+        self.admin.client.post("/management/v1/principals", {"name": name, "secret": CHOSEN_SECRET}).ok(201)
+        return f"grant_type=client_credentials&client_id={name}&client_secret={CHOSEN_SECRET}".encode()
 
     def granted(self) -> dict:
         self.admin.grant("read", self.namespace, self.role).ok(204)

@@ -6,6 +6,7 @@ import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.access import SECRET_KEY
 from harness.cluster import Cluster
 from harness.paths import files_under
 
@@ -14,7 +15,8 @@ VOLATILE = re.compile(
     r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     r"|\d{4}-\d\d-\d\dT[\d:.]+"
     r"|\b\d{13}\b"
-    r"|-[0-9a-f]{32}\b|\b(?:key:|whsec_)[\w+/=]+|\"lag-ms\": \d+"
+    rf"|\b(?:{SECRET_KEY.partition(':')[0]}:|whsec_)[\w+/=]+"
+    r'|-[0-9a-f]{32}\b|"lag-ms": \d+'
     r"|AWS4-HMAC-SHA256 [^\"]+|\d{8}T\d{6}Z"
     r'|"(?:xid|secret_hash|client-secret|access_token|next-page-token)": ?"[^"]+"'
 )
