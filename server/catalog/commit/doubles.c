@@ -133,20 +133,18 @@ static bool search_removals(struct search *search, const size_t *positions, size
 
 /* A file that main was given is either still live, or named by the snapshot that removed it. */
 bool doubles_check_files(struct revision *revision, const struct divergence *divergence,
-                         const struct hash_set *files, struct error *err)
+                         const struct manifest_list *of_main, const struct hash_set *files, struct error *err)
 {
     SCOPED(arena_free) struct arena *holder = arena_new_scratch(revision->arena, err);
-    struct document *table = revision->base;
     struct search search = {revision, files};
-    struct manifest_list of_branch, of_main;
-    if (!holder || !list_read_audited(revision->env, holder, table, divergence->head_id, &of_branch, err) ||
-        !list_read_audited(revision->env, holder, table, table_current_snapshot_id(table->table), &of_main,
-                           err))
+    struct manifest_list of_branch;
+    if (!holder ||
+        !list_read_audited(revision->env, holder, revision->base, divergence->head_id, &of_branch, err))
         return false;
     for (size_t i = 0; i < of_branch.files.count; i++)
         if (!map_add(holder, &search.shared, key_of_manifest(&of_branch.files.items[i]), err))
             return false;
-    if (!search_manifests(&search, &of_main, err))
+    if (!search_manifests(&search, of_main, err))
         return false;
     for (size_t first = 0, count = divergence->removals.count; first < count;
          first += MANIFEST_BATCH_MAX_FILES)

@@ -13,4 +13,5 @@ bool doubles_check_loads(struct revision *revision, const struct divergence *div
 bool doubles_note_file(struct hash_set *files, struct arena *scratch, const char *path, struct error *err)
     MUST_CHECK;
 bool doubles_check_files(struct revision *revision, const struct divergence *divergence,
-                         const struct hash_set *files, struct error *err) MUST_CHECK;
+                         const struct manifest_list *of_main, const struct hash_set *files, struct error *err)
+    MUST_CHECK;

@@ -136,12 +136,13 @@ static bool replay_appends(struct revision *revision, const struct divergence *d
     int64_t main_id = table_current_snapshot_id(table);
     SCOPED(hash_set_free) struct hash_set files = {0};
     struct replay replay = {revision, .builder.arena = revision->arena, .files = &files};
+    struct manifest_list of_main;
     size_t head, count = divergence->appends.count;
     if (!table_find_parent(revision->arena, table, MAIN_BRANCH, &head, err) ||
-        !list_read_audited(revision->env, revision->arena, revision->base, main_id, &replay.builder.parent,
-                           err) ||
+        !list_read_audited(revision->env, revision->arena, revision->base, main_id, &of_main, err) ||
         !totals_read(revision->arena, table, main_id, &replay.builder.parent_totals, err))
         return false;
+    replay.builder.parent = of_main;
     for (size_t i = 0; i < count; i++) {
         copies[i] = (struct snapshot){new_snapshot_id(), .has_schema_id = true,
                                       .schema_id = table->state.current_schema_id, .operation = "append"};
@@ -154,7 +155,7 @@ static bool replay_appends(struct revision *revision, const struct divergence *d
         if (!replay_append(&replay, branch, err))
             return false;
     }
-    return doubles_check_files(revision, divergence, &files, err);
+    return doubles_check_files(revision, divergence, &of_main, &files, err);
 }
 
 static bool find_head(const struct publishing *publishing, const struct revision *revision, int64_t *head_id,
