@@ -30,9 +30,9 @@ static bool check_slowly(struct auth *auth, struct arena *arena, const struct lo
         .stored_hash = slice_of(hash ? hash : "")};
     bool matches;
     if (!wait_for_throttle(auth, &attempt, err) ||
-        !secret_check(arena, login->client_secret, hash, &matches, err) ||
+        !secret_check_slowly(arena, login->client_secret, hash, &matches, err) ||
         (!matches && login->secret_as_sent &&
-         !secret_check(arena, login->secret_as_sent, hash, &matches, err)))
+         !secret_check_slowly(arena, login->secret_as_sent, hash, &matches, err)))
         return false;
     attempt.has_succeeded = matches;
     attempt.has_failed = !matches;

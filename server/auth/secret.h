@@ -1,8 +1,8 @@
 /*
  * Principals' secrets, and the salted hashes that the database keeps of them. Results live in the arena.
  *
- * Every hash is slow to check, since people choose bootstrap secrets. A *strong* secret is a run of hex
- * digits too long to guess, as every generated one is. Its hash also holds a digest that is quick to check.
+ * A *strong* secret is a run of hex digits too long to guess, as every generated one is. Its hash holds a
+ * digest that is quick to check. The hash of any other is slow to check, since a person may have chosen it.
  */
 #pragma once
 
@@ -16,11 +16,16 @@ bool secret_is_strong(const char *secret);
 
 const char *secret_hash(struct arena *arena, const char *secret, struct error *err) MUST_CHECK;
 
-/* Takes as long whatever the outcome, and even if `hash` is NULL, which nothing matches. */
+/* For callers who have signed in: the time that it takes shows the kind of hash. Nothing matches NULL. */
 bool secret_check(struct arena *arena, const char *secret, const char *hash, bool *matches, struct error *err)
     MUST_CHECK;
 
-/* The same in microseconds, but nothing matches a hash that has no digest. */
+/* Takes as long whatever the outcome, and even if `hash` is NULL or has no slow part, which nothing matches.
+ */
+bool secret_check_slowly(struct arena *arena, const char *secret, const char *hash, bool *matches,
+                         struct error *err) MUST_CHECK;
+
+/* Takes microseconds, but nothing matches a hash that has no digest. */
 bool secret_check_digest(struct arena *arena, const char *secret, const char *hash, bool *matches,
                          struct error *err) MUST_CHECK;
 

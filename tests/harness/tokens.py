@@ -22,7 +22,7 @@ def token_of(database: Database, name: str, signed_in_ago_ms: int | None, life_m
     [(principal_id, stored)] = database.rows(
         "SELECT id, secret_hash FROM growler.grantees WHERE name = %s", name
     )
-    key = "$".join(stored.split("$")[:3])
+    key = stored.rpartition("$")[0]  # the secret is a strong one, so its hash ends with a digest
     now_ms = int(time.time() * 1000)
     if signed_in_ago_ms is None:
         claims = f"gt1.{principal_id}.{now_ms + life_ms}."

@@ -5,7 +5,7 @@ layers = {
   'base': [base, ['arena', 'cgroup', 'encoding', 'gzip', 'hash_set', 'json', 'lru', 'settings', 'text', 'workers', 'xml']],
   'formats': [formats, ['avro', 'codec', 'parquet', 'thrift']],
   'storage': [storage, ['azure_cloud', 'boundary', 'credential_cache', 'file', 'location', 'pattern', 'sigv4']],
-  'auth': [auth, ['jwks', 'session_cache', 'throttle']],
+  'auth': [auth, ['jwks', 'secret', 'session_cache', 'throttle']],
   'catalog': [catalog, ['cache', 'manifest_cache', 'places', 'queues']],
   'cli': [cli, ['memory']],
 }

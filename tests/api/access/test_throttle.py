@@ -1,5 +1,6 @@
 """Failed logins. All of them come from one address here, as they do behind a proxy."""
 
+import hashlib
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 
@@ -81,14 +82,16 @@ def test_a_secret_of_the_first_release_needs_one_turn_and_keeps_its_tokens(
     shared_cluster, proxy, admin, background
 ):
     veteran = admin.create_principal()
+    salt = secrets.token_hex(16)
+    key = hashlib.pbkdf2_hmac("sha256", veteran.secret.encode(), salt.encode(), 100_000).hex()
     shared_cluster.database.rows(
-        "UPDATE growler.grantees SET secret_hash = substring(secret_hash FROM '^[^$]+[$][^$]+[$][^$]+')"
-        " WHERE name = %s",
+        "UPDATE growler.grantees SET secret_hash = %s WHERE name = %s",
+        f"pbkdf2-sha256-100000${salt}${key}",
         veteran.name,
     )
     assert [log_in(proxy, veteran.name, "wrong") for _ in range(10)] == [401] * 10
 
-    Principal.sign_in(proxy, veteran.name, veteran.secret)
+    veteran = Principal.sign_in(proxy, veteran.name, veteran.secret)
 
     assert set(background.map(lambda _: log_in(proxy, veteran.name, veteran.secret), range(40))) == {200}
     veteran.at(proxy).get("/v1/config").ok()
