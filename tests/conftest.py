@@ -1,5 +1,7 @@
 """Fixtures for every suite: PostgreSQL, and daemons on it."""
 
+import gc
+
 import pytest
 
 from harness.cluster import Cluster
@@ -13,6 +15,11 @@ NEEDS_UPSTREAM_DATA = {
     "rest-catalog-open-api.yaml": "no reply or route was checked against Iceberg's OpenAPI file",
     "metadata": "the tests that register Iceberg's metadata fixtures are skipped",
 }
+
+
+def pytest_collection_finish():
+    """The libraries and the tests are here to stay, so the collector need not walk them again and again."""
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -5,8 +5,13 @@ from pathlib import Path
 
 from harness.network import DEAD_PORT, LOOPBACK
 
-# On runs this short, the optimizing compiler and a concurrent collector cost more than they save.
-JAVA_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g", "-Dslf4j.internal.verbosity=ERROR"]
+QUICK_JVM = [
+    # On runs this short, the optimizing compiler and a concurrent collector cost more than they save.
+    *("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:+UseTransparentHugePages"),
+    # The engines load classes, and generate more for each query, that are not ours to verify.
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-XX:-PrintWarnings"),
+]
+JAVA_OPTIONS = [*QUICK_JVM, "-Xmx1g", "-Dslf4j.internal.verbosity=ERROR"]
 
 # Whatever a JVM sends beyond loopback, as to a cloud's default address, goes to a proxy that does not exist.
 NO_WAY_OUT = [

@@ -22,4 +22,4 @@ def local_path(location: str) -> Path:
 
 
 def files_under(directory: Path) -> set[Path]:
-    return {path for path in directory.rglob("*") if path.is_file()}
+    return {Path(folder, name) for folder, _, names in os.walk(directory) for name in names}

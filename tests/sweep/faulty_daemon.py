@@ -3,7 +3,7 @@
 import os
 import socket
 import struct
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from enum import IntEnum
 
 from harness.cluster import Cluster
@@ -62,5 +62,5 @@ class FaultyDaemon:
 
     def order(self, fault: Fault) -> Report:
         """Waits for what is in flight or ordered, replaces the order, and reports on the one before."""
-        self._socket.sendall(ORDER.pack(*astuple(fault)))
+        self._socket.sendall(ORDER.pack(*vars(fault).values()))
         return Report(*REPORT.unpack(self._socket.recv(REPORT.size)))

@@ -53,6 +53,7 @@ class Checkpoint:
             for name in tables
             if name != "feed"
         )
+        self._snapshot, self._rows = None, []
         self._files = {path: path.read_bytes() for path in files_under(directory)}
         self._folders = set(directory.rglob("*"))
         texts = [*self._read_rows(), *(text for file in self._read_files() for text in file)]
@@ -100,7 +101,12 @@ class Checkpoint:
         )
 
     def _read_rows(self) -> list[str]:
-        return [row for (row,) in self._connection.execute(self._reading)]
+        """Most runs commit nothing, and an equal snapshot sees equal rows."""
+        (snapshot,) = self._connection.execute("SELECT pg_current_snapshot()::text").fetchone()
+        if snapshot != self._snapshot:
+            self._snapshot = snapshot
+            self._rows = [row for (row,) in self._connection.execute(self._reading)]
+        return self._rows
 
     def _read_files(self) -> list[tuple[str, str]]:
         return [(str(path), _text_of(path)) for path in files_under(self._directory)]

@@ -17,7 +17,6 @@ from harness.waiting import PATIENCE_S
 
 # A JVM takes its time on a busy machine.
 LONG_PATIENCE_S = 4 * PATIENCE_S
-START_SOONER = ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-XX:-PrintWarnings"]
 
 
 class ClientError(Exception):
@@ -52,7 +51,7 @@ def installed(name: str) -> Path:
 def java(jars: str, *arguments) -> list:
     """Runs Java with one profile of java/pom.xml, and our own classes, on the class path."""
     class_path = f"{installed(jars)}/*:{installed('classes')}"
-    return ["java", *JAVA_OPTIONS, *START_SOONER, *NO_WAY_OUT, "-cp", class_path, *arguments]
+    return ["java", *JAVA_OPTIONS, *NO_WAY_OUT, "-cp", class_path, *arguments]
 
 
 def run(command: list, variables: dict | None = None, **options) -> str:

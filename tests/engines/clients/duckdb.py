@@ -23,11 +23,14 @@ class DuckDb:
     """Takes its extensions from Python packages, so it downloads nothing. DuckDB checks their signatures."""
 
     def __init__(self, directory: Path):
-        self._configuration = {"extension_directory": str(directory), "autoinstall_known_extensions": False}
-        with duckdb.connect(config=self._configuration) as installer:
+        configuration = {"extension_directory": str(directory), "autoinstall_known_extensions": False}
+        with duckdb.connect(config=configuration) as installer:
             for name in EXTENSIONS:
                 folder = files(f"duckdb_extension_{name}") / "extensions" / f"v{duckdb.__version__}"
                 installer.install_extension(str(folder / f"{name}.duckdb_extension"))
+                installer.load_extension(name)
+        # The signatures are checked by now, and would cost each session half a second again.
+        self._configuration = configuration | {"allow_unsigned_extensions": True}
 
     def connect(self, url: str, settings: dict | None = None, **choice) -> "DuckDbSql":
         """`settings` are further options of ATTACH, and `choice` picks another block of the page."""

@@ -7,12 +7,12 @@ from pyspark.sql import SparkSession
 
 from engines.clients import documented
 from engines.clients.session import SqlSession
-from engines.installed import NO_WAY_OUT, installed
+from engines.installed import NO_WAY_OUT, QUICK_JVM, installed
 from harness.network import LOOPBACK
 from harness.waiting import PATIENCE_S
 
 CATALOG_KEY = "spark.sql.catalog.growler"
-JVM_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", *NO_WAY_OUT]
+JVM_OPTIONS = [*QUICK_JVM, "-Xmn400m", "-XX:ReservedCodeCacheSize=256m", *NO_WAY_OUT]
 
 
 def documented_settings(**choice) -> dict:

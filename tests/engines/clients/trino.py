@@ -8,15 +8,15 @@ import trino.dbapi
 
 from engines.clients import documented
 from engines.clients.session import SqlSession
-from engines.installed import NO_WAY_OUT, installed
+from engines.installed import NO_WAY_OUT, QUICK_JVM, installed
 from harness.network import LOOPBACK, free_port
 from harness.stores.minio import REGION, ROOT_KEYS, Minio
 from harness.waiting import PATIENCE_S, wait_until
 
 JVM_OPTIONS = [
     "-Xmx1G",
-    "-XX:+UseG1GC",
-    "-XX:TieredStopAtLevel=1",
+    "-Xmn400m",
+    *QUICK_JVM,
     "-XX:ReservedCodeCacheSize=256m",
     "-XX:+ExitOnOutOfMemoryError",
     "-Djdk.attach.allowAttachSelf=true",
