@@ -33,6 +33,7 @@ cli = declare_dependency(
     'daemon/secret_key.c',
     'daemon/serve.c',
     'daemon/settings.c',
+    'daemon/systemd.c',
     'import/command.c',
     'import/item.c',
     'import/namespace.c',

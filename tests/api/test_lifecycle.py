@@ -1,5 +1,7 @@
-"""The daemon while its database goes and comes, and while it is told to stop."""
+"""The daemon while its database goes and comes, and while it starts and is told to stop."""
 
+import socket
+import uuid
 from contextlib import closing
 
 import pytest
@@ -8,7 +10,7 @@ from harness.catalog import Namespace
 from harness.cluster import Cluster
 from harness.network import is_listening
 from harness.postgres import Postgres
-from harness.waiting import wait_until
+from harness.waiting import PATIENCE_S, wait_until
 
 
 @pytest.fixture
@@ -87,3 +89,21 @@ def test_a_request_that_never_completes_holds_up_the_exit_only_until_the_timeout
         assert connection.sock.recv(100).startswith(b"HTTP/1.1 100")
         daemon.stop()
     assert any("--shutdown-timeout" in line["message"] for line in daemon.log())
+
+
+@pytest.mark.parametrize("is_abstract", [False, True])
+def test_systemd_is_told_once_the_daemon_serves(cluster, is_abstract):
+    name = f"@{uuid.uuid4()}" if is_abstract else str(cluster.directory / "n")
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(name.replace("@", "\0"))
+        systemd.settimeout(PATIENCE_S)
+        daemon = cluster.add(env={"NOTIFY_SOCKET": name}).launch()
+        assert systemd.recv(100) == b"READY=1"
+    assert daemon.is_ready
+
+
+@pytest.mark.parametrize("name", ["/nonexistent", "/long" * 30])
+def test_a_daemon_that_cannot_tell_systemd_serves_all_the_same(cluster, name):
+    daemon = cluster.start(env={"NOTIFY_SOCKET": name})
+    daemon.client().get("/health/ready").ok()
+    wait_until(lambda: "systemd was not told" in daemon.stderr, "the warning")

@@ -52,6 +52,7 @@ def product_environment(variables: dict | None = None) -> dict:
     ours = {
         "HOME": NOWHERE,
         "XDG_CONFIG_HOME": None,
+        "NOTIFY_SOCKET": None,
         "all_proxy": DEAD_END,
         "no_proxy": f"{LOOPBACK},localhost",
     }

@@ -18,6 +18,7 @@
 #include "cli/daemon/issuers.h"
 #include "cli/daemon/memory.h"
 #include "cli/daemon/secret_key.h"
+#include "cli/daemon/systemd.h"
 #include "cli/typed.h"
 #include "http/daemon/listener.h"
 #include "http/daemon/path_prefix.h"
@@ -275,6 +276,7 @@ static bool serve(struct arena *arena, char *const *arguments, struct error *err
               LOG_TEXT("version", GROWLER_VERSION), LOG_NUMBER("schema_version", database.migration.version),
               LOG_TEXT("database", database.migration.is_pooled ? "pooled" : "direct"));
     banner_print(url, warehouse, is_closed);
+    systemd_notify_ready();
     await_stop_signal(&stop_signals, database.private_server, settings.server.tls);
 
     log_event(LOG_INFO, "draining", LOG_NUMBER("timeout_ms", settings.shutdown_timeout_ms));
