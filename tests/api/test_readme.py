@@ -1,18 +1,17 @@
 """The examples of the README work as they are printed."""
 
-import re
 import subprocess
 import sys
 
+from harness import manual
 from harness.catalog import Namespace
-from harness.paths import CHECKOUT
 
 DEFAULT_URL = "http://127.0.0.1:8181"
 
 
 def example(language: str, daemon) -> str:
     """The first block in that language which talks to Growler, pointed at the test's daemon."""
-    blocks = re.findall(rf"```{language}\n(.*?)```", (CHECKOUT / "README.md").read_text(), re.DOTALL)
+    blocks = manual.blocks("README.md", language)
     return next(block for block in blocks if DEFAULT_URL in block).replace(DEFAULT_URL, daemon.url)
 
 

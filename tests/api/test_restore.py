@@ -1,6 +1,5 @@
 """Backups and restores, by the commands of docs/operations.md. No daemon serves anything stale after one."""
 
-import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -8,20 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from harness import build
+from harness import build, manual
 from harness.access import BOOTSTRAP, MANAGEMENT, Principal, ask_for_token
 from harness.catalog import Namespace
 from harness.daemon import Daemon, run_command
 from harness.environment import product_environment
-from harness.paths import CHECKOUT, files_under
+from harness.paths import files_under
 from harness.postgres import postgres_bin_dir
 from harness.upkeep import WAREHOUSE, await_job, dropped_as, purge, show_job
 from harness.waiting import PATIENCE_S, wait_until
 
-PAGE = (CHECKOUT / "docs" / "operations.md").read_text()
-EXISTING, PRIVATE, BACK_UP, RESTORE_INTO_EMPTY, RESTORE_OVER, TIDY = re.findall(
-    r"```sh\n(.*?)```", PAGE, re.DOTALL
-)
+EXISTING, PRIVATE, BACK_UP, RESTORE_INTO_EMPTY, RESTORE_OVER, TIDY = manual.blocks("docs/operations.md", "sh")
 # Not the page's way, but the one that many will take.
 RESTORE_CLEAN = 'pg_restore --clean --single-transaction --dbname="$db" catalog.dump'
 

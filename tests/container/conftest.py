@@ -53,13 +53,13 @@ def database(names, postgres):
 
 @pytest.fixture
 def container(tmp_path):
-    """Makes containers; the arguments are `Container`'s `env` and `files`."""
+    """Makes containers; the arguments are `Container`'s, after its directory."""
     numbers = itertools.count()
 
-    def make(env: dict | None = None, files: dict | None = None) -> Container:
+    def make(*arguments, **options) -> Container:
         directory = tmp_path / f"container-{next(numbers)}"
         directory.mkdir()
-        return containers.enter_context(Container(directory, env, files))
+        return containers.enter_context(Container(directory, *arguments, **options))
 
     with ExitStack() as containers:
         yield make

@@ -25,15 +25,18 @@ def image_config() -> dict:
 
 
 class Container:
-    """The image's files, read-only but for a volume at /var/tmp, for the length of a `with` block.
+    """The image's files, read-only but for empty `volumes`, for the length of a `with` block.
 
     `files` are added first, as an engine mounts them: paths with their text, for root and the image's group.
     """
 
-    def __init__(self, directory: Path, env: dict | None = None, files: dict | None = None):
+    def __init__(
+        self, directory: Path, env: dict | None = None, files: dict | None = None, volumes=("/var/tmp",)
+    ):
         self.config = image_config()
         self.env = dict(pair.split("=", 1) for pair in self.config["Env"]) | (env or {})
         self._directory = directory
+        self._volumes = volumes
         self._files = {"/etc/resolv.conf": "nameserver 127.0.0.1\n"} | (files or {})
         self._uid, self._gid = map(int, self.config["User"].split(":"))
         self._process = None
@@ -49,7 +52,8 @@ class Container:
             cleanup.callback(output_of, "umount", "--recursive", "--lazy", self.root)
             output_of("mount", "--bind", "/dev", self.root / "dev")
             scratch = f"--options=uid={self._uid},gid={self._gid},mode=755"
-            output_of("mount", "--types=tmpfs", scratch, "scratch", self.root / "var/tmp")
+            for volume in self._volumes:
+                output_of("mount", "--types=tmpfs", scratch, "scratch", self.root / volume.removeprefix("/"))
             cleanup.callback(self._kill)
             self._cleanup = cleanup.pop_all()
         return self

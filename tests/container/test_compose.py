@@ -1,15 +1,10 @@
 """PyIceberg on the host, against the image as the compose file runs it."""
 
 import json
-import os
-import re
-import subprocess
-import sys
 
 from container.manifests import compose_services
 from harness.access import BOOTSTRAP, Principal
 from harness.orders import play_orders
-from harness.paths import CHECKOUT
 
 
 def test_only_those_who_sign_in_are_served(growler):
@@ -37,13 +32,3 @@ def test_its_own_duckdb_loads_a_csv_file(growler):
     command("namespace", "create", "geo")
     command("table", "load", "geo.towns", "/var/tmp/towns.csv", "--create", "--encoding=windows-1250")
     assert json.loads(command("table", "preview", "geo.towns", "--json"))["rows"] == [[1, "Łódź"]]
-
-
-def test_the_documented_example_works(growler):
-    (example,) = re.findall(
-        r"```python\n(.*?)```", (CHECKOUT / "docs" / "deployment.md").read_text(), re.DOTALL
-    )
-    env = os.environ | {"GROWLER_CREDENTIAL": BOOTSTRAP}
-    printed = subprocess.check_output([sys.executable, "-c", example], env=env, text=True)
-    assert printed.startswith("s3://lake/warehouse/")
-    assert "'order_id': 2" in printed

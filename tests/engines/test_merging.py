@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 
 from engines.clients import pyiceberg as pyiceberg_client
+from harness import manual
 from harness.appends import MERGE_AT, MERGING
 from harness.lake import manifests_of, needed_by
 from harness.loading import load
@@ -43,7 +44,9 @@ def counts(daemon) -> tuple[float, float]:
 
 
 def test_eight_pyiceberg_writers_land_at_the_first_try(daemon, spark, readers, table):
-    create(spark, table, 2, **NO_RETRIES)
+    create(spark, table, 2, **NO_RETRIES, **dict.fromkeys(MERGING, "false"))
+    (turn_on,) = manual.blocks("docs/writers.md", "sql")
+    spark.sql(turn_on.replace("sales.orders", str(table)))
     conflicts, merged = counts(daemon)
     opened = [pyiceberg_client.connect(daemon.url).load_table(str(table)) for _ in range(8)]
 

@@ -17,18 +17,18 @@ from engines.clients import pyiceberg as pyiceberg_client
 from engines.clients.duckdb import secret
 from engines.clients.trino import settings_for
 from engines.conditions import Condition, one_for_each
-from harness import build
+from harness import build, manual
 from harness.catalog import Namespace
 from harness.daemon import SANITIZER_REPORT
 from harness.environment import product_environment
-from harness.paths import CHECKOUT, growler_binary
+from harness.paths import growler_binary
 from harness.stores.fake_gcs import FakeGcs
 from harness.stores.minio import REGION, ROOT_KEYS
 from harness.stores.warehouse import start_on
 from harness.upkeep import await_job
 from harness.waiting import PATIENCE_S
 
-BLOCKS = re.findall(r"^```\w+\n(.*?)^```", (CHECKOUT / "docs" / "tutorial.md").read_text(), re.M | re.S)
+BLOCKS = manual.blocks("docs/tutorial.md")
 SERVE, MAKE_SAMPLES, CREATE, ADD_COLUMN, DROP_COLUMN, QUERY, ROLL_BACK, CURL = BLOCKS
 
 ORDERS = pa.table(

@@ -55,15 +55,15 @@ def run_command(line: str, status: int = 0, **env) -> str:
 class Daemon:
     """`growler serve` on a free port, which is a new one after each start.
 
-    `directory` is its working folder and takes its output. `settings` become flags (see `as_flags`), and
-    `account` holds further arguments for `subprocess`. Leaving a `with` block stops it.
+    `directory` is its working folder and takes its output. `settings` become flags (see `as_flags`) after
+    `arguments`, and `account` holds further arguments for `subprocess`. Leaving a `with` block stops it.
     """
 
-    def __init__(self, directory: Path, *, binary=None, env=None, account=None, **settings):
+    def __init__(self, directory: Path, *, binary=None, arguments=(), env=None, account=None, **settings):
         self.directory = directory
         self.settings = {"listen": f"{LOOPBACK}:0"} | settings
         self.url = None
-        self._binary = binary or growler_binary()
+        self._command = [binary or growler_binary(), "serve", *arguments]
         self._env = product_environment(env)
         self._account = account or {}
         self._process = None
@@ -107,7 +107,7 @@ class Daemon:
         self.directory.mkdir(parents=True, exist_ok=True)
         with (self.directory / "stdout").open("wb") as out, (self.directory / "stderr").open("ab") as err:
             self._process = subprocess.Popen(
-                [self._binary, "serve", *as_flags(self.settings)],
+                [*self._command, *as_flags(self.settings)],
                 cwd=self.directory,
                 env=self._env,
                 stdin=subprocess.DEVNULL,

@@ -1,5 +1,7 @@
 """An OpenID Connect provider on loopback. PyJWT signs its tokens."""
 
+import base64
+import hashlib
 import ssl
 import time
 import uuid
@@ -55,3 +57,37 @@ class Provider(Mock):
 
     def settings(self) -> dict:
         return {"oidc_issuer": self.url, "oidc_audience": AUDIENCE}
+
+
+class DeviceProvider(Provider):
+    """Has RFC 8628's device flow, for the client `cli`. Whoever confirms is `ana`."""
+
+    def __init__(self):
+        super().__init__(["RS256"])
+        endpoints = ("token", "device_authorization", "revocation")
+        self.document |= {f"{name}_endpoint": f"{self.url}/{name}" for name in endpoints}
+        self.refusals: list[str] = []  # of the next polls
+        self.refresh_token = None
+        self._challenge = None
+
+    def serve(self, request):
+        if request.method == "GET":
+            return super().serve(request)
+        form = request.form
+        if request.path == "/device_authorization":
+            self._challenge = form["code_challenge"]
+            codes = {"device_code": "d", "user_code": "WDJB-MJHT", "verification_uri": f"{self.url}/device"}
+            return Response(body=codes | {"interval": 1, "expires_in": 600})
+        if request.path == "/revocation" and form["token"] == self.refresh_token:
+            self.refresh_token = None
+            return Response()
+        if self.refusals or not self._is_good(form):
+            return Response(400, {"error": self.refusals.pop(0) if self.refusals else "invalid_grant"})
+        self.refresh_token = f"r{len(self.requests)}"
+        return Response(body={"access_token": self.token(sub="ana"), "refresh_token": self.refresh_token})
+
+    def _is_good(self, form: dict) -> bool:
+        if form["grant_type"] == "refresh_token":
+            return form["refresh_token"] == self.refresh_token
+        digest = base64.urlsafe_b64encode(hashlib.sha256(form["code_verifier"].encode()).digest())
+        return (form["client_id"], form["device_code"], digest.decode()[:-1]) == ("cli", "d", self._challenge)

@@ -9,6 +9,7 @@ import pytest
 import requests
 import yaml
 
+from harness import manual
 from harness.access import BOOTSTRAP
 from harness.daemon import run_command, run_growler
 from harness.environment import product_environment
@@ -59,6 +60,18 @@ def test_the_chart_passes_lint_and_fits_the_kubernetes_api(values, tmp_path):
     (tmp_path / "all.yaml").write_text(yaml.safe_dump_all(objects))
     command = ["kubernetes-validate", "--strict", f"--kubernetes-version={OLDEST_KUBERNETES}", "all.yaml"]
     assert subprocess.check_output(command, cwd=tmp_path, text=True).count(" passed ") == len(objects)
+
+
+def test_the_documented_installation_renders(tmp_path):
+    (line,) = manual.commands("docs/deployment.md", "helm install")
+    (tmp_path / "setup.yaml").write_text(MOST["setup"]["file"])
+    blanks = {"install": f"template --kube-version={OLDEST_KUBERNETES}.0", "docker/chart": CHART}
+    printed = subprocess.check_output(
+        manual.filled_in(line, blanks), shell=True, cwd=tmp_path, env=product_environment(), text=True
+    )
+    objects = {item["kind"]: item for item in yaml.safe_load_all(printed)}
+    assert objects["ConfigMap"]["data"] == {"setup.yaml": MOST["setup"]["file"]}
+    assert "s3.region=us-east-1" in json.dumps(objects["Deployment"])
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from harness import manual
 from harness.environment import NO_CLOUD
 from harness.paths import CHECKOUT
-from harness.waiting import wait_until
 from packages import tutorial
 from packages.debian import Debian
 
@@ -43,16 +43,18 @@ def debian(shared):
             yield system
 
 
-def await_service(debian):
-    wait_until(lambda: debian.run("growler health 2>&1 || true") == "ready", "the service")
-
-
 def test_the_package_starts_nothing_by_itself(debian):
     state = debian.run("systemctl show growler --property=ActiveState,UnitFileState")
     assert set(state.split()) == {"ActiveState=inactive", "UnitFileState=disabled"}
     assert debian.run("systemd-analyze verify --man=no growler.service 2>&1") == ""
     assert debian.run("growler --version") == debian.run("dpkg-query -Wf '${Package} ${Version}' growler")
     assert ".TH GROWLER 1" in debian.run("zcat /usr/share/man/man1/growler.1.gz")
+
+
+def test_a_start_with_a_mistake_in_the_settings_fails(debian):
+    debian.run("echo GROWLER_CACHE_SIZE=plenty >>/etc/default/growler")
+    assert debian.run("systemctl start growler 2>/dev/null || echo failed") == "failed"
+    debian.run("sed -i '$d' /etc/default/growler; systemctl reset-failed growler")
 
 
 def test_a_user_runs_the_tutorial(debian, shared):
@@ -67,8 +69,9 @@ def test_a_user_runs_the_tutorial(debian, shared):
 
 def test_the_service_loads_rows_and_keeps_them_through_an_upgrade_and_a_purge(debian):
     defaults = "\n".join(f"{name}={value}" for name, value in NO_CLOUD.items())
-    debian.run(f"echo '{defaults}' >>/etc/default/growler; systemctl enable --now growler")
-    await_service(debian)
+    lines = manual.commands("docs/deployment.md", r"sudo systemctl|export .*/etc/growler|growler whoami")
+    debian.run(f"echo '{defaults}' >>/etc/default/growler")
+    assert "catalog-admin" in debian.run("\n".join(lines).replace("sudo ", ""))
     assert debian.run("curl -so /dev/null -w '%{http_code}' http://127.0.0.1:8181/v1/config") == "401"
     assert "denied" in debian.run("cat /etc/growler/bootstrap-credential 2>&1 || true", "nobody")
 
@@ -76,7 +79,6 @@ def test_the_service_loads_rows_and_keeps_them_through_an_upgrade_and_a_purge(de
     debian.run(f"{AS_ADMIN} growler table create a.t --like /tmp/a.csv; growler table load a.t /tmp/a.csv")
     before = debian.run("systemctl show growler --property=MainPID")
     debian.run("dpkg --install /mnt/growler.deb")
-    await_service(debian)
     assert debian.run("systemctl show growler --property=MainPID") != before
     assert debian.run(f"{AS_ADMIN} growler table preview a.t").split() == ["id", "7"]
 
@@ -86,5 +88,4 @@ def test_the_service_loads_rows_and_keeps_them_through_an_upgrade_and_a_purge(de
     debian.run(
         f"dpkg --install /mnt/growler.deb; echo '{defaults}' >>/etc/default/growler; systemctl start growler"
     )
-    await_service(debian)
     assert debian.run(f"{AS_ADMIN} growler table preview a.t").split() == ["id", "7"]

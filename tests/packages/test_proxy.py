@@ -9,16 +9,16 @@ import pytest
 import requests
 from pyiceberg.catalog import load_catalog
 
+from harness import manual
 from harness.access import BOOTSTRAP
 from harness.daemon import run_command
 from harness.network import LOOPBACK, free_port, is_listening
-from harness.paths import CHECKOUT
 from harness.processes import running
 from harness.stores.minio import Minio
 from harness.stores.warehouse import start_on
 from harness.waiting import wait_until
 
-LOCATION = re.search(r"```nginx\n(.*?)```", (CHECKOUT / "docs/deployment.md").read_text(), re.S)[1]
+(LOCATION,) = manual.blocks("docs/deployment.md", "nginx")
 ROWS = pa.table({"id": [1, 2]})
 
 

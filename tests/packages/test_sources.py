@@ -1,4 +1,4 @@
-"""Growler built as the README says, from a git URL and from the archive. Both hold the last commit."""
+"""Growler built as the manual says, from a git URL and from the archive. Both hold the last commit."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from harness import manual
 from harness.environment import product_environment
 from harness.network import LOOPBACK, free_port
 from harness.paths import CHECKOUT
@@ -42,12 +43,14 @@ def home():
     shutil.rmtree(folder)
 
 
-@pytest.mark.parametrize("fetch", [from_git, from_archive])
-def test_an_installation_runs_the_tutorial_without_its_source(fetch, home):
+@pytest.mark.parametrize(("fetch", "page"), [(from_git, "README.md"), (from_archive, "docs/deployment.md")])
+def test_an_installation_runs_the_tutorial_without_its_source(fetch, page, home):
     prefix = home / "prefix"
     with tempfile.TemporaryDirectory() as work:
-        setup = f"meson setup build/release --buildtype=release --prefix={prefix}"
-        run(f"{setup} && meson install -C build/release", fetch(Path(work)))
+        blanks = {"meson setup": f"meson setup --prefix={prefix}", "sudo ": ""}
+        run(
+            manual.filled_in(" && ".join(manual.commands(page, "(?:sudo )?meson")), blanks), fetch(Path(work))
+        )
     assert [file.name for file in (prefix / "bin").iterdir()] == ["growler"]
     assert ".TH GROWLER 1" in (prefix / "share/man/man1/growler.1").read_text()
 

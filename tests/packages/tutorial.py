@@ -1,14 +1,13 @@
 """docs/tutorial.md as one script, for an installed `growler`. tests/engines follows it with query engines."""
 
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
 
-from harness.paths import CHECKOUT
+from harness import manual
 
-BLOCKS = re.findall(r"^```\w+\n(.*?)^```", (CHECKOUT / "docs/tutorial.md").read_text(), re.M | re.S)
+BLOCKS = manual.blocks("docs/tutorial.md")
 SERVE, MAKE_SAMPLES, CREATE, ADD_COLUMN, DROP_COLUMN, _, ROLL_BACK, CURL = BLOCKS
 SET_API, ORDER, ASK = CURL.splitlines()
 

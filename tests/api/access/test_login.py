@@ -1,7 +1,5 @@
-"""growler login, logout, whoami and profiles. The provider is a mock of RFC 8628's device flow."""
+"""growler login, logout, whoami and profiles."""
 
-import base64
-import hashlib
 import json
 from functools import partial
 
@@ -9,40 +7,8 @@ import pytest
 
 from harness.access import BOOTSTRAP
 from harness.daemon import run_command, run_growler
-from harness.oidc import AUDIENCE, Provider
+from harness.oidc import AUDIENCE, DeviceProvider
 from harness.web import Mock, Response
-
-
-class DeviceProvider(Provider):
-    def __init__(self):
-        super().__init__(["RS256"])
-        endpoints = ("token", "device_authorization", "revocation")
-        self.document |= {f"{name}_endpoint": f"{self.url}/{name}" for name in endpoints}
-        self.refusals: list[str] = []  # of the next polls
-        self.refresh_token = None
-        self._challenge = None
-
-    def serve(self, request):
-        if request.method == "GET":
-            return super().serve(request)
-        form = request.form
-        if request.path == "/device_authorization":
-            self._challenge = form["code_challenge"]
-            codes = {"device_code": "d", "user_code": "WDJB-MJHT", "verification_uri": f"{self.url}/device"}
-            return Response(body=codes | {"interval": 1, "expires_in": 600})
-        if request.path == "/revocation" and form["token"] == self.refresh_token:
-            self.refresh_token = None
-            return Response()
-        if self.refusals or not self._is_good(form):
-            return Response(400, {"error": self.refusals.pop(0) if self.refusals else "invalid_grant"})
-        self.refresh_token = f"r{len(self.requests)}"
-        return Response(body={"access_token": self.token(sub="ana"), "refresh_token": self.refresh_token})
-
-    def _is_good(self, form: dict) -> bool:
-        if form["grant_type"] == "refresh_token":
-            return form["refresh_token"] == self.refresh_token
-        digest = base64.urlsafe_b64encode(hashlib.sha256(form["code_verifier"].encode()).digest())
-        return (form["client_id"], form["device_code"], digest.decode()[:-1]) == ("cli", "d", self._challenge)
 
 
 @pytest.fixture(scope="module")

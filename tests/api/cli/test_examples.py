@@ -14,19 +14,17 @@ from pathlib import Path
 import pytest
 
 from harness.access import BOOTSTRAP, SECRET_KEY
-from harness.environment import DEAD_END, product_environment
+from harness.environment import product_environment
 from harness.loading import parquet_bytes
+from harness.oidc import AUDIENCE, DeviceProvider
 from harness.paths import CHECKOUT, growler_binary
 from harness.waiting import PATIENCE_S
 from harness.web import Mock, Response
 
-COMMAND = re.compile(r"^(?:    |(?<=```sh\n))((?:growler|curl|TABLE=).*)", re.MULTILINE)
+COMMAND = re.compile(r"^(?:    |(?<=```sh\n))((?:growler (?!serve)|curl|TABLE=).*)", re.MULTILINE)
 
-# Other tests run these pages. The last has only lines that start a daemon on a cloud.
-ELSEWHERE = {"clients", "deployment", "operations", "tutorial", "storage"}
-
-# These never end, or wait for a person. test_events.py and test_login.py have them.
-ENDLESS = re.compile(r"growler serve|--follow|growler login --url \S+ +#")
+# Other tests run these pages, and every line that starts a daemon.
+ELSEWHERE = {"clients", "deployment", "operations", "tutorial"}
 
 ORDERS = "id,amount,day\n1,20,2026-01-01\n"
 SCENE = """
@@ -71,6 +69,7 @@ first() { python -c '
 import json, sys
 value = json.load(sys.stdin)[sys.argv[1]]
 print(value[0][sys.argv[2]] if sys.argv[2:] else value)' "$@"; }
+first_line_of() { read -r < <(exec "$@") && kill $!; }
 hold_jobs() { psql "$DATABASE" -Xq -c "UPDATE growler.confirmed_database SET identity = 'x'"; }
 EVENTS=$GROWLER_URL/management/v1/events
 """
@@ -78,7 +77,7 @@ EVENTS=$GROWLER_URL/management/v1/events
 
 def commands_of(page: Path) -> list[str]:
     lines = COMMAND.findall(page.read_text().replace("\\\n", ""))
-    return [re.sub(r" \[--.*?\](?= |$)", "", line) for line in lines if not ENDLESS.search(line)]
+    return [re.sub(r" \[--.*?\](?= |$)", "", line) for line in lines]
 
 
 PAGES = [
@@ -96,13 +95,13 @@ def script_for(page: Path, replacements: dict[str, str]) -> str:
     return PRELUDE + SCENE + "\n".join(lines)
 
 
-def save_files(folder: Path):
+def save_files(folder: Path, provider: DeviceProvider):
     files = {
         "first.csv": "id,amount,day\n0,5,2025-12-31\n",
         "orders.csv": ORDERS,
         "landing/orders/2026-01.csv.gz": gzip.compress(ORDERS.encode()),
         "lake/incoming/a.parquet": parquet_bytes({"id": [1], "amount": [2], "day": [date(2026, 1, 1)]}),
-        "issuers.yaml": json.dumps({"corp": {"url": DEAD_END, "audience": "a"}}),
+        "issuers.yaml": json.dumps({"corp": {"url": provider.url, "audience": AUDIENCE, "client-id": "cli"}}),
         "etl.txt": "etl:the-secret-of-etl-0123",
         "key.txt": "key",
         "password.txt": "password",
@@ -112,10 +111,16 @@ def save_files(folder: Path):
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+@pytest.fixture(scope="module")
+def provider():
+    with DeviceProvider() as running:
+        yield running
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_a_pages_examples_work(cluster, page):
+def test_a_pages_examples_work(cluster, provider, page):
     folder, credential = cluster.directory, None if page.stem in OPEN else BOOTSTRAP
-    save_files(folder)
+    save_files(folder, provider)
     daemon = cluster.start(
         secret_key=SECRET_KEY,
         import_location=[folder / "landing", folder / "lake"],
@@ -130,6 +135,7 @@ def test_a_pages_examples_work(cluster, page):
             r" ID\b": " $ID",
             "cursor=[\\w-]+&wait=30": "cursor=$CURSOR&wait=1",
             r"--to-time \S+": "--to-time $NOW",
+            "^(?=growler history --follow)": "first_line_of ",
             "^growler login": "GROWLER_CREDENTIAL= growler login",
         }
         variables = {

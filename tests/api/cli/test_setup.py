@@ -2,11 +2,11 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 import yaml
 
+from harness import manual
 from harness.access import ADMIN_SECRET, BOOTSTRAP, MANAGEMENT, SECRET_KEY, Principal
 from harness.cluster import Cluster
 from harness.daemon import run_command
@@ -14,7 +14,7 @@ from harness.environment import DEAD_END
 from harness.oidc import Provider
 from harness.webhooks import SIGNING_SECRET
 
-EXAMPLE = re.search(r"```yaml\n(.*?)```", (Path(__file__).parents[3] / "docs/setup.md").read_text(), re.S)[1]
+(EXAMPLE,) = manual.blocks("docs/setup.md", "yaml")
 ETL_SECRET = "the-secret-of-etl-0123"
 VARIABLES = {"ADMIN_SECRET": ADMIN_SECRET, "WEBHOOK_SECRET": SIGNING_SECRET}
 

@@ -16,6 +16,7 @@ from harness.tls import Certificate
 from harness.web import Request, Response, WebProxy
 
 ACCOUNT = "lakes"
+ONELAKE = "onelake"  # a second account, with the name of Fabric's
 CONTAINER = "lake"
 HOST = f"{ACCOUNT}.dfs.core.windows.net"
 KEY = base64.b64encode(b"never show this key of the account?>").decode()
@@ -89,12 +90,12 @@ class Azurite(Store):
         program = emulator("azurite/node_modules/azurite/dist/src/blob/main.js")
         options = ["--disableTelemetry", "--inMemoryPersistence", "--silent"]
         address = ["--blobHost", LOOPBACK, "--blobPort", str(self.port)]
-        return ["node", program, *options, *address], {"AZURITE_ACCOUNTS": f"{ACCOUNT}:{KEY}"}
+        return ["node", program, *options, *address], {"AZURITE_ACCOUNTS": f"{ACCOUNT}:{KEY};{ONELAKE}:{KEY}"}
 
-    def client(self, credential=None, url: str | None = None) -> BlobServiceClient:
+    def client(self, credential=None, url: str | None = None, account: str = ACCOUNT) -> BlobServiceClient:
         return BlobServiceClient(
-            f"{url or self.url}/{ACCOUNT}",
-            credential or {"account_name": ACCOUNT, "account_key": KEY},
+            f"{url or self.url}/{account}",
+            credential or {"account_name": account, "account_key": KEY},
             retry_total=0,
             connection_verify=str(self.certificate.file),
         )
