@@ -6,7 +6,8 @@ COPY tools/packages.sh tools/duckdb.sh tools/duckdb-version /source/tools/
 RUN bash -ec 'source /source/tools/packages.sh \
     && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get upgrade -y -qq \
     && install_packages "${growler_build_packages[@]}" \
-    && source /source/tools/duckdb.sh && install_duckdb /image/usr/local/bin'
+    && source /source/tools/duckdb.sh && install_duckdb /image/usr/local/bin \
+    && install_duckdb_licence /image/usr/share/doc/duckdb/copyright'
 COPY . /source
 RUN meson setup /build /source --buildtype=release --strip -Dduckdb=false \
     && meson install -C /build --destdir /image --tags runtime \

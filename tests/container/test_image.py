@@ -28,6 +28,10 @@ def test_it_is_under_60_mb_unpacked_besides_duckdb(container, capsys):
     assert int(size) - (root / "usr/local/bin/duckdb").stat().st_size < 60_000_000
 
 
+def test_duckdb_comes_with_its_licence(container):
+    assert "Permission is hereby granted" in (container().root / "usr/share/doc/duckdb/copyright").read_text()
+
+
 def test_buildah_runs_it(growler):
     name = output_of("buildah", "from", "--pull-never", IMAGE)
     assert output_of("buildah", "run", "--network=host", name, "--", "growler", "health") == "ready"

@@ -51,6 +51,10 @@ def test_the_package_starts_nothing_by_itself(debian):
     assert ".TH GROWLER 1" in debian.run("zcat /usr/share/man/man1/growler.1.gz")
 
 
+def test_duckdb_comes_with_its_licence(debian):
+    assert "Permission is hereby granted" in debian.run("cat /usr/share/doc/growler/copyright.duckdb")
+
+
 def test_a_start_with_a_mistake_in_the_settings_fails(debian):
     debian.run("echo GROWLER_CACHE_SIZE=plenty >>/etc/default/growler")
     assert debian.run("systemctl start growler 2>/dev/null || echo failed") == "failed"
