@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from pathlib import Path
 
 from harness.access import SECRET_KEY
 from harness.cluster import Cluster
@@ -10,11 +11,15 @@ from harness.network import LOOPBACK
 from harness.paths import CHECKOUT
 
 
-def blocks(page: str, language: str = r"\w+") -> list[str]:
-    return re.findall(rf"^```{language}\n(.*?)^```", (CHECKOUT / page).read_text(), re.MULTILINE | re.DOTALL)
+def blocks(page: str | Path, language: str = r"\w+", heading: str | None = None) -> list[str]:
+    """The fenced blocks of the page, or of the section under that heading."""
+    text = (CHECKOUT / page).read_text()
+    if heading:
+        text = text.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
-def commands(page: str, start: str) -> list[str]:
+def commands(page: str | Path, start: str) -> list[str]:
     """The indented lines that begin with that pattern, each with the lines that continue it."""
     return re.findall(
         rf"^    ((?:{start}).*)", (CHECKOUT / page).read_text().replace("\\\n", ""), re.MULTILINE

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from harness import manual
 from harness.access import BOOTSTRAP, SECRET_KEY
 from harness.environment import product_environment
 from harness.loading import parquet_bytes
@@ -20,8 +21,6 @@ from harness.oidc import AUDIENCE, DeviceProvider
 from harness.paths import CHECKOUT, growler_binary
 from harness.waiting import PATIENCE_S
 from harness.web import Mock, Response
-
-COMMAND = re.compile(r"^(?:    |(?<=```sh\n))((?:growler (?!serve)|curl|TABLE=).*)", re.MULTILINE)
 
 # Other tests run these pages, and every line that starts a daemon.
 ELSEWHERE = {"clients", "deployment", "operations", "tutorial"}
@@ -76,7 +75,7 @@ EVENTS=$GROWLER_URL/management/v1/events
 
 
 def commands_of(page: Path) -> list[str]:
-    lines = COMMAND.findall(page.read_text().replace("\\\n", ""))
+    lines = manual.commands(page, "growler (?!serve)|curl|TABLE=")
     return [re.sub(r" \[--.*?\](?= |$)", "", line) for line in lines]
 
 

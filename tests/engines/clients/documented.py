@@ -2,6 +2,7 @@
 
 import re
 
+from harness import manual
 from harness.access import Principal
 from harness.paths import CHECKOUT
 
@@ -13,8 +14,7 @@ def configuration(
     engine: str, url: str = DOCUMENTED_URL, *, holding: str = "", principal: Principal | None = None
 ) -> str:
     """The first block under the engine's heading that holds the text, pointed at `url`."""
-    section = PAGE.read_text().partition(f"\n## {engine}\n")[2].partition("\n## ")[0]
-    blocks = re.findall(r"^```\w+\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
+    blocks = manual.blocks(PAGE, heading=engine)
     block = next(block for block in blocks if holding in block).replace(DOCUMENTED_URL, url)
     return block.replace("<id>", principal.name).replace("<secret>", principal.secret) if principal else block
 
