@@ -57,6 +57,17 @@ def await_job(client: Client, job_id: str, state: str = "done") -> dict:
     return job
 
 
+def await_rest(cluster):
+    """Until upkeep has seen every change, and has nothing left to do."""
+    busy = """SELECT EXISTS (SELECT FROM growler.jobs WHERE finished_at IS NULL)
+        OR EXISTS (SELECT FROM growler.policies WHERE due_at <= now())
+        OR EXISTS (SELECT FROM growler.upkeep_states WHERE due_at < now() + interval '30 s')
+        OR EXISTS (SELECT FROM growler.history, growler.upkeep_cursor AS c
+                   WHERE coalesce(history.position > c.position, action <> 'aborted'))"""
+    with cluster.database.connect() as database:
+        wait_until(lambda: not database.execute(busy).fetchone()[0], "upkeep to come to rest")
+
+
 def run_job(table: Table, kind: str, state: str = "done", **request) -> dict:
     return await_job(table.client, order(table, kind, **request).ok(202)["job-id"], state)
 
@@ -67,6 +78,7 @@ def _listing(relation: Relation, what: str) -> list[dict]:
 
 
 def jobs_of(relation: Relation) -> list[dict]:
+    """A scheduled job that deleted nothing goes when the next of its kind ends, so its id may not last."""
     return _listing(relation, "jobs")
 
 

@@ -10,7 +10,7 @@ from harness.lake import Lake, head_snapshot, live_paths, needed_by
 from harness.loading import load
 from harness.metrics import Metrics
 from harness.paths import files_under, local_path
-from harness.upkeep import KEEP_ONLY_HEADS, backdate, health_of, jobs_of, set_policy
+from harness.upkeep import KEEP_ONLY_HEADS, await_rest, backdate, health_of, jobs_of, set_policy
 from harness.waiting import wait_until
 
 
@@ -21,17 +21,6 @@ def daemon(shared_cluster, imports):
 
 def kinds_of(table) -> set[str]:
     return {job["kind"] for job in jobs_of(table) if job["scheduled"]}
-
-
-def await_rest(cluster):
-    """Until upkeep has seen every change, and has nothing left to do."""
-    busy = """SELECT EXISTS (SELECT FROM growler.jobs WHERE finished_at IS NULL)
-        OR EXISTS (SELECT FROM growler.policies WHERE due_at <= now())
-        OR EXISTS (SELECT FROM growler.upkeep_states WHERE due_at < now() + interval '30 s')
-        OR EXISTS (SELECT FROM growler.history, growler.upkeep_cursor AS c
-                   WHERE coalesce(history.position > c.position, action <> 'aborted'))"""
-    with cluster.database.connect() as database:
-        wait_until(lambda: not database.execute(busy).fetchone()[0], "upkeep to come to rest")
 
 
 def test_it_is_off_until_set_and_then_inherited(daemon, shared_cluster, namespace, add, ids):

@@ -8,7 +8,17 @@ import pytest
 from harness.catalog import made
 from harness.daemon import run_command
 from harness.lake import Lake, live_paths
-from harness.upkeep import WAREHOUSE, await_job, cancel_job, compacted, jobs_of, order, run_job, set_policy
+from harness.upkeep import (
+    WAREHOUSE,
+    await_job,
+    await_rest,
+    cancel_job,
+    compacted,
+    jobs_of,
+    order,
+    run_job,
+    set_policy,
+)
 from harness.waiting import wait_until
 from harness.web import Mock, Response
 
@@ -17,7 +27,8 @@ PASSWORD = "s3cret pass"
 
 @pytest.fixture(scope="module")
 def daemon(shared_cluster, imports):
-    return shared_cluster.start(import_location=imports, secret_key=run_command("secret-key").strip())
+    secret_key = run_command("secret-key").strip()
+    return shared_cluster.start(import_location=imports, job_poll="50ms", secret_key=secret_key)
 
 
 class Trino(Mock):
@@ -88,15 +99,15 @@ def test_cancelling_the_job_cancels_the_query(trino, namespace):
     await_job(namespace.client, job, "cancelled")
 
 
-def test_upkeep_does_not_call_it_again_for_its_own_result(trino, namespace):
+def test_upkeep_does_not_call_it_again_for_its_own_result(shared_cluster, trino, namespace):
     trino.ending = {"updateCount": 5}
     lake = Lake(table := made(namespace.table()))
     body = lake.prepare([lake.new_file() for _ in range(50)])
     body["updates"][0]["snapshot"]["summary"]["operation"] = "replace"
     table.commit(body).ok()
     set_policy(table.client, table, upkeep="auto").ok(204)
-    job = wait_until(lambda: [job for job in jobs_of(table) if job["kind"] == "compact"], "a compaction")[0]
-    await_job(table.client, job["id"])
+    await_rest(shared_cluster)
+    assert [job["state"] for job in jobs_of(table) if job["kind"] == "compact"] == ["done"]
     assert trino.requests == []
 
 

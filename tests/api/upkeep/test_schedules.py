@@ -27,7 +27,7 @@ def with_history(table) -> Lake:
     return lake
 
 
-def await_rest(cluster):
+def await_round(cluster):
     busy = (
         "SELECT id FROM growler.policies WHERE due_at <= now()"
         " UNION SELECT id FROM growler.jobs WHERE finished_at IS NULL"
@@ -46,14 +46,14 @@ def test_the_nearest_policy_decides(cluster, client):
     for place, interval_ms in ((off, 0), (on.table("off"), 0), (off.table("on"), HOUR_MS), (on, HOUR_MS)):
         set_policy(client, place, expire_every_ms=interval_ms).ok(204)
 
-    await_rest(cluster)
+    await_round(cluster)
     assert [len(table.metadata()["snapshots"]) for table in tables] == [1, 1, 1, 2, 2, 2]
     assert all(lake.on_disk() == needed_by(lake.table) for lake in lakes)
     assert cluster.database.column("SELECT principal FROM growler.jobs") == ["growler"] * 3
 
     backdate([orphan := local_path(lakes[-1].new_file())])
     set_policy(client, None, clean_every_ms=HOUR_MS).ok(204)
-    await_rest(cluster)
+    await_round(cluster)
     assert not orphan.exists()
 
 
