@@ -2,13 +2,14 @@
 
 import uuid
 
+import fastavro
 import pyarrow as pa
 import pytest
 
 from harness import build
 from harness.catalog import made
 from harness.daemon import run_command
-from harness.lake import Lake, decode, head_snapshot, live_entries
+from harness.lake import Lake, decode, encode, head_snapshot, live_entries, write_local
 from harness.loading import Sources, expire_all_but_heads, load, publish
 from harness.paths import local_path
 from harness.upkeep import KEEP_ONLY_HEADS, backdate, compacted, run_job
@@ -206,6 +207,47 @@ def test_a_data_file_that_an_engine_gave_both_sides_is_not_doubled(
     opened.refresh().append(pa.table({"id": [3]}))
 
     refused(table, f"{file.name}, whose rows would double")
+
+
+def test_one_manifest_that_a_writer_gave_both_sides_is_not_doubled(table, add):
+    add(table, 1)
+    add(table, 2, "audit")
+    of_branch, body = head_snapshot(table, "audit"), build.append(table.metadata())
+    of_main = body["updates"][0]["snapshot"]
+    with local_path(of_branch["manifest-list"]).open("rb") as file:
+        schema, manifests = (reader := fastavro.reader(file)).writer_schema, list(reader)
+    (shared,) = (each for each in manifests if each["added_snapshot_id"] == of_branch["snapshot-id"])
+    shared["added_snapshot_id"] = of_main["snapshot-id"]
+    write_local(of_main["manifest-list"], encode(schema, manifests))
+    table.commit(body).ok()
+
+    refused(table, "whose rows would double")
+
+
+def add_idle_snapshots(table, branch: str, operation: str, count: int):
+    """Each has the manifest list of the branch's head."""
+    metadata, parent, updates = table.metadata(), head_snapshot(table, branch), []
+    for _ in range(count):
+        same_files = {"manifest_list": parent["manifest-list"], "summary": {"operation": operation}}
+        parent = build.snapshot(metadata, parent["snapshot-id"], **same_files)
+        metadata["last-sequence-number"] += 1
+        updates.append(build.update("add-snapshot", snapshot=parent))
+    table.update(*updates, build.set_ref(parent["snapshot-id"], branch)).ok()
+
+
+@pytest.mark.parametrize(
+    ("branch", "operation", "most", "says"),
+    [("audit", "append", 199, "limit of 200"), ("main", "replace", 2000, "limit of 2000 times")],
+)
+def test_each_limit_can_be_reached_but_not_passed(diverged, ids, branch, operation, most, says):
+    add_idle_snapshots(diverged, branch, operation, most)
+    at_the_limit = build.head_of(diverged.metadata(), branch)
+    add_idle_snapshots(diverged, branch, operation, 1)
+    refused(diverged, says)
+
+    diverged.update(build.set_ref(at_the_limit, branch)).ok()
+    publish(diverged).ok()
+    assert ids(diverged) == [1, 2, 3]
 
 
 def test_a_file_that_main_deleted_before_the_branch_began_can_be_added_again(table_of, pyiceberg, ids):
