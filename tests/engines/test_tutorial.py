@@ -17,7 +17,7 @@ from engines.clients import pyiceberg as pyiceberg_client
 from engines.clients.duckdb import secret
 from engines.clients.trino import settings_for
 from engines.conditions import Condition, one_for_each
-from harness import build, manual
+from harness import build, tutorial
 from harness.catalog import Namespace
 from harness.daemon import SANITIZER_REPORT
 from harness.environment import product_environment
@@ -27,9 +27,6 @@ from harness.stores.minio import REGION, ROOT_KEYS
 from harness.stores.warehouse import start_on
 from harness.upkeep import await_job
 from harness.waiting import PATIENCE_S
-
-BLOCKS = manual.blocks("docs/tutorial.md")
-SERVE, MAKE_SAMPLES, CREATE, ADD_COLUMN, DROP_COLUMN, QUERY, ROLL_BACK, CURL = BLOCKS
 
 ORDERS = pa.table(
     {
@@ -61,7 +58,7 @@ def src(store, tmp_path):
 @pytest.fixture
 def daemon(cluster, store, src):
     """With the page's flag, but on a free port and the tests' database."""
-    flag = re.search(r'^growler serve --([a-z-]+)="\$SRC"$', SERVE, re.M)[1]
+    flag = re.search(r'^growler serve --([a-z-]+)="\$SRC"$', tutorial.SERVE, re.M)[1]
     return start_on(cluster, store, **{flag: src}) if store else cluster.start(**{flag: src})
 
 
@@ -130,32 +127,31 @@ def test_the_tutorial(daemon, store, src, shell, pyiceberg, spark, trino, duckdb
         at_the_ends = one_for_each(filtered.take([0, len(rows) - 1]))
         readers.expect(table, rows, [*at_the_ends, [Condition("order_id", ">", 2)]], snapshot_id)
 
-    subprocess.run([sys.executable, "-c", MAKE_SAMPLES], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-c", tutorial.MAKE_SAMPLES], cwd=tmp_path, check=True)
     if store:
         address = {"gcs.service.host": store.bare_url} if isinstance(store, FakeGcs) else store.settings()
         upload(tmp_path / "samples", src, address | store.client_keys())
 
-    assert shell(CREATE).split()[-6:] == ["order_id", "product", "1", "ice", "2", "snow"]
+    assert shell(tutorial.CREATE).split()[-6:] == ["order_id", "product", "1", "ice", "2", "snow"]
     assert table.metadata()["location"].startswith(store.root if store else "file:")
     everyone_reads(FIRST)
-    shell(ADD_COLUMN)
+    shell(tutorial.ADD_COLUMN)
     everyone_reads(ORDERS)
-    first, second = map(int, re.findall(r"^\W*(\d{10,})\s", shell(DROP_COLUMN), re.M))
+    first, second = map(int, re.findall(r"^\W*(\d{10,})\s", shell(tutorial.DROP_COLUMN), re.M))
     everyone_reads(WITHOUT_NOTE)
     everyone_reads(FIRST, first)
 
-    for line in QUERY.replace("SNAPSHOT_ID", str(first)).splitlines():
+    for line in tutorial.QUERY.replace("SNAPSHOT_ID", str(first)).splitlines():
         query, _, answer = line.partition("--")
         assert duckdb.value(query) == int(answer)
 
-    shell(ROLL_BACK.replace("SNAPSHOT_ID", str(first)))
+    shell(tutorial.ROLL_BACK.replace("SNAPSHOT_ID", str(first)))
     assert build.head_of(table.metadata()) == first
     everyone_reads(FIRST)
     everyone_reads(ORDERS, second)
 
-    set_api, order, ask = CURL.splitlines()
-    job = await_job(table.client, json.loads(shell(set_api, order))["job-id"])
-    assert json.loads(shell(set_api, ask.replace("JOB_ID", job["id"]))) == job
+    job = await_job(table.client, json.loads(shell(tutorial.SET_API, tutorial.ORDER))["job-id"])
+    assert json.loads(shell(tutorial.SET_API, tutorial.ASK.replace("JOB_ID", job["id"]))) == job
 
     spark.sql(f"INSERT INTO {table} VALUES (6, 'spark')")
     trino.sql(f"INSERT INTO {table} VALUES (7, 'trino')")

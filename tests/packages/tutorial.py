@@ -5,11 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import manual
-
-BLOCKS = manual.blocks("docs/tutorial.md")
-SERVE, MAKE_SAMPLES, CREATE, ADD_COLUMN, DROP_COLUMN, _, ROLL_BACK, CURL = BLOCKS
-SET_API, ORDER, ASK = CURL.splitlines()
+from harness.tutorial import (
+    ADD_COLUMN,
+    ASK,
+    CREATE,
+    DROP_COLUMN,
+    MAKE_SAMPLES,
+    ORDER,
+    ROLL_BACK,
+    SERVE,
+    SET_API,
+)
 
 SCRIPT = f"""set -eu
 ! command -v duckdb >/dev/null || {{ echo 'a duckdb on PATH would spoil this test'; exit 1; }}
