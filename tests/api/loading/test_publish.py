@@ -1,17 +1,18 @@
 """Publishing a branch. PyIceberg and loads write, and PyIceberg reads."""
 
+import shutil
 import uuid
 
-import fastavro
 import pyarrow as pa
 import pytest
 
 from harness import build
 from harness.catalog import made
 from harness.daemon import run_command
-from harness.lake import Lake, decode, encode, head_snapshot, live_entries, write_local
+from harness.lake import Lake, decode, head_snapshot, live_entries
 from harness.loading import Sources, expire_all_but_heads, load, publish
 from harness.paths import local_path
+from harness.rewriting import rewrite
 from harness.upkeep import KEEP_ONLY_HEADS, backdate, compacted, run_job
 
 
@@ -214,11 +215,13 @@ def test_one_manifest_that_a_writer_gave_both_sides_is_not_doubled(table, add):
     add(table, 2, "audit")
     of_branch, body = head_snapshot(table, "audit"), build.append(table.metadata())
     of_main = body["updates"][0]["snapshot"]
-    with local_path(of_branch["manifest-list"]).open("rb") as file:
-        schema, manifests = (reader := fastavro.reader(file)).writer_schema, list(reader)
-    (shared,) = (each for each in manifests if each["added_snapshot_id"] == of_branch["snapshot-id"])
-    shared["added_snapshot_id"] = of_main["snapshot-id"]
-    write_local(of_main["manifest-list"], encode(schema, manifests))
+
+    def adopt(listed):
+        if listed["added_snapshot_id"] == of_branch["snapshot-id"]:
+            listed["added_snapshot_id"] = of_main["snapshot-id"]
+
+    shutil.copy(local_path(of_branch["manifest-list"]), local_path(of_main["manifest-list"]))
+    rewrite(of_main["manifest-list"], adopt)
     table.commit(body).ok()
 
     refused(table, "whose rows would double")
@@ -227,8 +230,8 @@ def test_one_manifest_that_a_writer_gave_both_sides_is_not_doubled(table, add):
 def add_idle_snapshots(table, branch: str, operation: str, count: int):
     """Each has the manifest list of the branch's head."""
     metadata, parent, updates = table.metadata(), head_snapshot(table, branch), []
+    same_files = {"manifest_list": parent["manifest-list"], "summary": {"operation": operation}}
     for _ in range(count):
-        same_files = {"manifest_list": parent["manifest-list"], "summary": {"operation": operation}}
         parent = build.snapshot(metadata, parent["snapshot-id"], **same_files)
         metadata["last-sequence-number"] += 1
         updates.append(build.update("add-snapshot", snapshot=parent))
@@ -240,6 +243,7 @@ def add_idle_snapshots(table, branch: str, operation: str, count: int):
     [("audit", "append", 199, "limit of 200"), ("main", "replace", 2000, "limit of 2000 times")],
 )
 def test_each_limit_can_be_reached_but_not_passed(diverged, ids, branch, operation, most, says):
+    """The branch has one append already."""
     add_idle_snapshots(diverged, branch, operation, most)
     at_the_limit = build.head_of(diverged.metadata(), branch)
     add_idle_snapshots(diverged, branch, operation, 1)
